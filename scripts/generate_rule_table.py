@@ -7,7 +7,7 @@ from pathlib import Path
 
 from semantica_conformance.checks import catalogue
 from semantica_conformance.checks.specification import clauses
-from semantica_conformance.results import Rule, Severity
+from semantica_conformance.results.findings import Rule, Severity
 
 PAGE = Path(__file__).parent.parent / "docs" / "rules.md"
 

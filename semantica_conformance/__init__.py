@@ -8,23 +8,23 @@ __version__ = "0.1.0"
 # Each name is imported on first use, so that a command loads only what it needs.
 _HOMES = {
     "validate": "validation",
-    "run": "tracks.running",
-    "gate": "tracks.judging",
-    "gauntlet": "tracks.gauntlet.running",
+    "run": "harness.running",
+    "gate": "harness.judging",
+    "gauntlet": "harness.gauntlet",
     "run_suite": "suite",
     "certify": "certificates.certifying",
     "verify": "certificates.verifying",
     "render": "reports",
-    "Endpoint": "sources.endpoint_settings",
+    "Endpoint": "engines.endpoint.settings",
     "ConformanceError": "errors",
-    "ValidationResult": "results",
-    "SourceResult": "results",
-    "Finding": "results",
-    "Severity": "results",
-    "Verdict": "results",
-    "Scorecard": "outcomes",
-    "GateResult": "outcomes",
-    "Outcome": "outcomes",
+    "ValidationResult": "results.findings",
+    "SourceResult": "results.findings",
+    "Finding": "results.findings",
+    "Severity": "results.findings",
+    "Verdict": "results.findings",
+    "Scorecard": "results.scorecards",
+    "GateResult": "results.scorecards",
+    "Outcome": "results.scorecards",
 }
 __all__ = [
     "ConformanceError",
@@ -50,21 +50,21 @@ __all__ = [
 if TYPE_CHECKING:
     from semantica_conformance.certificates.certifying import certify
     from semantica_conformance.certificates.verifying import verify
+    from semantica_conformance.engines.endpoint.settings import Endpoint
     from semantica_conformance.errors import ConformanceError
-    from semantica_conformance.outcomes import GateResult, Outcome, Scorecard
+    from semantica_conformance.harness.gauntlet import gauntlet
+    from semantica_conformance.harness.judging import gate
+    from semantica_conformance.harness.running import run
     from semantica_conformance.reports import render
-    from semantica_conformance.results import (
+    from semantica_conformance.results.findings import (
         Finding,
         Severity,
         SourceResult,
         ValidationResult,
         Verdict,
     )
-    from semantica_conformance.sources.endpoint_settings import Endpoint
+    from semantica_conformance.results.scorecards import GateResult, Outcome, Scorecard
     from semantica_conformance.suite import run_suite
-    from semantica_conformance.tracks.gauntlet.running import gauntlet
-    from semantica_conformance.tracks.judging import gate
-    from semantica_conformance.tracks.running import run
     from semantica_conformance.validation import validate
 else:
 

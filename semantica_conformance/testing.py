@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from semantica_conformance.engines.gathering import Input
 from semantica_conformance.reports import render
-from semantica_conformance.results import ValidationResult
-from semantica_conformance.sources.gathering import Input
+from semantica_conformance.results.findings import ValidationResult
 from semantica_conformance.validation import validate
 
 

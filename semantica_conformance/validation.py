@@ -15,10 +15,15 @@ from semantica_conformance.checks import catalogue
 from semantica_conformance.checks.profiles import apply_profiles
 from semantica_conformance.checks.scope import scopes
 from semantica_conformance.checks.workers import workers
-from semantica_conformance.configuration import Configuration, read_configuration
+from semantica_conformance.engines.base import Source
+from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.engines.gathering import Input, Pending, gather
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
-from semantica_conformance.policies import Judge
-from semantica_conformance.results import (
+from semantica_conformance.inputs.reading import Document
+from semantica_conformance.policy.configuration import Configuration, read_configuration
+from semantica_conformance.policy.judging import Judge
+from semantica_conformance.results.findings import (
     Finding,
     NotChecked,
     Rule,
@@ -26,14 +31,9 @@ from semantica_conformance.results import (
     ValidationResult,
     Verdict,
 )
-from semantica_conformance.sources.base import Source
-from semantica_conformance.sources.embedded import EmbeddedSource
-from semantica_conformance.sources.endpoint_settings import Endpoint
-from semantica_conformance.sources.gathering import Input, Pending, gather
-from semantica_conformance.sources.reading import Document
 
 if TYPE_CHECKING:
-    from semantica_conformance.checks.user import UserChecks
+    from semantica_conformance.checks.custom.running import UserChecks
 
 Item = TypeVar("Item")
 
@@ -130,7 +130,7 @@ class Validator:
         reader = partial(Document, contexts=contexts)
         user_checks = None
         if shapes or queries:
-            from semantica_conformance.checks.user import UserChecks
+            from semantica_conformance.checks.custom.running import UserChecks
 
             user_checks = UserChecks.read(shapes, queries, reader)
         ontology = tuple(axiom for path in ontologies for axiom in _axioms(reader(path)))

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.speed.measuring import compare, machine, print_costs, print_target
 from semantica_conformance import datasets
-from semantica_conformance.tracks.running import run
+from semantica_conformance.harness.running import run
 
 # The published shape of tkgl-icews.
 NODES, RELATIONS, DAYS, FIRST_MIDNIGHT = 87_856, 391, 10_224, 788_918_400

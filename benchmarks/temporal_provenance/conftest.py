@@ -14,12 +14,12 @@ import pytest
 
 from semantica_conformance import datasets
 from semantica_conformance.errors import MissingExtra
-from semantica_conformance.outcomes import Outcome
+from semantica_conformance.harness.judging import gate
+from semantica_conformance.harness.running import record
+from semantica_conformance.results.scorecards import Outcome
 from semantica_conformance.subjects import load_subject
 from semantica_conformance.tracks import load_track
-from semantica_conformance.tracks.judging import gate
 from semantica_conformance.tracks.model import Settings, Untested
-from semantica_conformance.tracks.running import record
 
 HERE = Path(__file__).parent
 CORPUS = HERE.parents[2] / "shared" / "datasets"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from semantica_conformance.tracks.running import run
+from semantica_conformance.harness.running import run
 
 LINEAGES = ["provenance-chain", "fever"]
 CONCURRENT = ["concurrent-writes"]

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from semantica_conformance.tracks.thresholds import thresholds
+from semantica_conformance.harness.thresholds import thresholds
 
 PLANTED = ["temporal-patterns", "tkgl-wikidata", "tkgl-wikidata-standin"]
 INJECTED = ["synthetic-events", "icews14", "icews"]

@@ -7,13 +7,13 @@ from urllib.parse import quote
 from semantica_conformance.certificates.model import Assertion, Assessment, Options
 from semantica_conformance.certificates.rule_sets import portable
 from semantica_conformance.certificates.snapshots import Snapshot
+from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.gathering import gather
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.outcomes import GateResult, Outcome
-from semantica_conformance.results import Rule, SourceResult, Verdict
-from semantica_conformance.sources.embedded import EmbeddedSource
-from semantica_conformance.sources.gathering import gather
+from semantica_conformance.rdf.vocabulary import SC
+from semantica_conformance.results.findings import Rule, SourceResult, Verdict
+from semantica_conformance.results.scorecards import GateResult, Outcome
 from semantica_conformance.validation import Validator
-from semantica_conformance.vocabulary import SC
 
 OUTCOME_OF = {
     Verdict.VALID: Outcome.PASSED,
@@ -73,7 +73,7 @@ def _is_out_of_scope(result: SourceResult) -> bool:
 
 
 def assess_evidence(snapshots: Sequence[Snapshot], options: Options) -> Assessment:
-    from semantica_conformance.tracks.judging import gate
+    from semantica_conformance.harness.judging import gate
 
     sources = []
     for snapshot in snapshots:

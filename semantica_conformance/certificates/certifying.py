@@ -16,12 +16,12 @@ from semantica_conformance.certificates.rule_sets import (
 from semantica_conformance.certificates.snapshots import Snapshot, is_evidence, take_snapshots
 from semantica_conformance.certificates.writing import signed, syntax_of, write
 from semantica_conformance.checks.catalogue import PROFILES
-from semantica_conformance.configuration import Configuration, read_configuration
+from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.engines.gathering import Input
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import read_text
-from semantica_conformance.results import Severity
-from semantica_conformance.sources.endpoint_settings import Endpoint
-from semantica_conformance.sources.gathering import Input
+from semantica_conformance.policy.configuration import Configuration, read_configuration
+from semantica_conformance.results.findings import Severity
 from semantica_conformance.validation import Validator, several
 
 

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from pyoxigraph import BlankNode, DefaultGraph, Quad, Triple
 
 from semantica_conformance.certificates.refinement import HOLE, Statement, colours
+from semantica_conformance.engines.base import Term
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.sources.base import Term
 
 SEARCH_LIMIT = 100_000
 SEARCH_LIMIT_PER_STATEMENT = 10

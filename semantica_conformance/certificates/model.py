@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from semantica_conformance.certificates.digests import hash_of_lines
-from semantica_conformance.outcomes import Outcome
-from semantica_conformance.results import Verdict
+from semantica_conformance.results.findings import Verdict
+from semantica_conformance.results.scorecards import Outcome
 
 FORMAT_VERSION = 1
 

@@ -19,14 +19,14 @@ from semantica_conformance.certificates.model import (
 )
 from semantica_conformance.certificates.rule_sets import full_paths
 from semantica_conformance.certificates.writing import OVERALL, signature
+from semantica_conformance.engines.base import Term
+from semantica_conformance.engines.gathering import shown_url
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.naming import Namer
-from semantica_conformance.outcomes import Outcome
-from semantica_conformance.results import Verdict
-from semantica_conformance.sources.base import Term
-from semantica_conformance.sources.gathering import shown_url
-from semantica_conformance.sources.reading import Document
-from semantica_conformance.vocabulary import DCTERMS, EARL, PREFIXES, PROV, RDF, SC
+from semantica_conformance.inputs.reading import Document
+from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.vocabulary import DCTERMS, EARL, PREFIXES, PROV, RDF, SC
+from semantica_conformance.results.findings import Verdict
+from semantica_conformance.results.scorecards import Outcome
 
 _show = Namer(PREFIXES).term
 

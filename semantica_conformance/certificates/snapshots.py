@@ -11,16 +11,16 @@ from pyoxigraph import Literal, Quad
 from semantica_conformance.certificates import relative_iris
 from semantica_conformance.certificates.digests import Digest, Digester
 from semantica_conformance.certificates.model import Kind, Part
-from semantica_conformance.checks.entailment import APPLIED_AXIOMS
 from semantica_conformance.checks.scope import scopes
+from semantica_conformance.engines.base import Source
+from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.engines.gathering import Input, gather
 from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.inputs.reading import Document
 from semantica_conformance.progress import doing
-from semantica_conformance.sources.base import Source
-from semantica_conformance.sources.embedded import EmbeddedSource
-from semantica_conformance.sources.endpoint_settings import Endpoint
-from semantica_conformance.sources.gathering import Input, gather
-from semantica_conformance.sources.reading import Document
-from semantica_conformance.vocabulary import SC, XSD
+from semantica_conformance.rdf.vocabulary import SC, XSD
+from semantica_conformance.reasoning.entailment import APPLIED_AXIOMS
 
 
 class Snapshot(NamedTuple):

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from semantica_conformance.certificates.model import Certificate, Kind, Options
 from semantica_conformance.certificates.verifying import Agreement, Verification
-from semantica_conformance.outcomes import Outcome
-from semantica_conformance.results import Severity, Verdict
+from semantica_conformance.results.findings import Severity, Verdict
+from semantica_conformance.results.scorecards import Outcome
 from semantica_conformance.text import plural, printable
 
 _MOST_LISTED = 10

@@ -22,10 +22,10 @@ from semantica_conformance.certificates.reading import read_certificate
 from semantica_conformance.certificates.rule_sets import full_paths, own_files
 from semantica_conformance.certificates.snapshots import take_snapshots
 from semantica_conformance.certificates.writing import signed
+from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.engines.gathering import Input
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.results import Severity, Verdict
-from semantica_conformance.sources.endpoint_settings import Endpoint
-from semantica_conformance.sources.gathering import Input
+from semantica_conformance.results.findings import Severity, Verdict
 from semantica_conformance.text import plural, printable
 from semantica_conformance.validation import Validator, several
 

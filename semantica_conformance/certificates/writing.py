@@ -18,10 +18,19 @@ from semantica_conformance.certificates.model import (
 )
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import replacing
-from semantica_conformance.results import Verdict
-from semantica_conformance.sources.syntaxes import BY_EXTENSION, TURTLE_FORMATS, extension
+from semantica_conformance.inputs.syntaxes import BY_EXTENSION, TURTLE_FORMATS, extension
+from semantica_conformance.rdf.vocabulary import (
+    DCTERMS,
+    EARL,
+    PREFIXES,
+    PROV,
+    RDF,
+    SC,
+    XSD,
+    Namespace,
+)
+from semantica_conformance.results.findings import Verdict
 from semantica_conformance.text import printable
-from semantica_conformance.vocabulary import DCTERMS, EARL, PREFIXES, PROV, RDF, SC, XSD, Namespace
 
 DOAP = Namespace("http://usefulinc.com/ns/doap#")
 OVERALL = SC.conformance

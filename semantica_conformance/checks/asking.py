@@ -7,14 +7,14 @@ from typing import cast
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
-from semantica_conformance.checks.patterns import IRI, STRING, Atom
-from semantica_conformance.checks.rewriting import Census, Rewriter, Rewritten
 from semantica_conformance.checks.scope import Scope
-from semantica_conformance.shacl.lexical import LEXICAL_FORMS
-from semantica_conformance.sources.base import Row, Source, Term
-from semantica_conformance.sources.embedded import EmbeddedSource
-from semantica_conformance.sources.literals import AS_WRITTEN, reveal
-from semantica_conformance.vocabulary import PREFIXES, XSD
+from semantica_conformance.engines.base import Row, Source, Term
+from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.literals import AS_WRITTEN, reveal
+from semantica_conformance.rdf.lexical import LEXICAL_FORMS
+from semantica_conformance.rdf.vocabulary import PREFIXES, XSD
+from semantica_conformance.reasoning.rewriting import Census, Rewriter, Rewritten
+from semantica_conformance.sparql.patterns import IRI, STRING, Atom
 
 _MACROS = re.compile(rf"sc:(?P<macro>\w+)\((?P<argument>\?\w+)\)|{STRING}|{IRI}")
 _DISTINCT_COLUMNS = re.compile(r"\s*SELECT DISTINCT ((?:\?\w+ +)+)WHERE")

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
-from semantica_conformance.checks.patterns import View, expanded
+from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.resources import bundled
-from semantica_conformance.results import Rule, Severity
+from semantica_conformance.results.findings import Rule, Severity
 from semantica_conformance.shacl import ShapesGraph, compile_shapes
-from semantica_conformance.vocabulary import SC
+from semantica_conformance.sparql.patterns import View, expanded
 
 PROFILES = ("prov", "time")
 VOCABULARY = "vocabulary"

@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from semantica_conformance.checks.patterns import Atom, Slot
-from semantica_conformance.vocabulary import RDF
+from semantica_conformance.rdf.vocabulary import RDF
+from semantica_conformance.sparql.patterns import Atom, Slot
 
 
 class Compacted(NamedTuple):

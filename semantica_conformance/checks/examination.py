@@ -11,7 +11,6 @@ from pyoxigraph import NamedNode
 
 from semantica_conformance import progress
 from semantica_conformance.checks.asking import Answer, Asker
-from semantica_conformance.checks.axioms import terms_under
 from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.checks.faults import Fault, faults_of
 from semantica_conformance.checks.merging import (
@@ -21,14 +20,15 @@ from semantica_conformance.checks.merging import (
     excerpt_queries,
 )
 from semantica_conformance.checks.ordering import Claim
-from semantica_conformance.checks.patterns import expanded
-from semantica_conformance.checks.rewriting import Census, Rewriter
 from semantica_conformance.checks.searches import SEARCHES
 from semantica_conformance.checks.unification import ask_candidates, candidates
+from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.errors import IncompleteAnswer
-from semantica_conformance.results import NotChecked, Rule, Severity
-from semantica_conformance.sources.embedded import EmbeddedSource
-from semantica_conformance.vocabulary import PROV, XSD
+from semantica_conformance.rdf.vocabulary import PROV, XSD
+from semantica_conformance.reasoning.axioms import terms_under
+from semantica_conformance.reasoning.rewriting import Census, Rewriter
+from semantica_conformance.results.findings import NotChecked, Rule, Severity
+from semantica_conformance.sparql.patterns import expanded
 
 Result = TypeVar("Result")
 

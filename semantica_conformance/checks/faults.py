@@ -8,8 +8,8 @@ from pyoxigraph import Triple
 
 from semantica_conformance.checks.asking import Answer, Asker
 from semantica_conformance.checks.catalogue import Check
-from semantica_conformance.sources.base import Row, Term
-from semantica_conformance.vocabulary import RDF
+from semantica_conformance.engines.base import Row, Term
+from semantica_conformance.rdf.vocabulary import RDF
 
 
 @dataclass(slots=True)

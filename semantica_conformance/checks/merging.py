@@ -13,14 +13,14 @@ from pyoxigraph import BlankNode, NamedNode, Quad, Triple
 
 from semantica_conformance.checks.asking import Answer, Asker
 from semantica_conformance.checks.catalogue import Check
-from semantica_conformance.checks.entailment import Step
 from semantica_conformance.checks.faults import Fault, faults_of
-from semantica_conformance.checks.rewriting import Rewriter
 from semantica_conformance.checks.scope import Scope
 from semantica_conformance.checks.unification import Node, Unifier, ask_candidates
-from semantica_conformance.sources.base import GraphName, Term
-from semantica_conformance.sources.embedded import EmbeddedSource
-from semantica_conformance.vocabulary import PROV, RDF
+from semantica_conformance.engines.base import GraphName, Term
+from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.rdf.vocabulary import PROV, RDF
+from semantica_conformance.reasoning.entailment import Step
+from semantica_conformance.reasoning.rewriting import Rewriter
 
 
 class Surroundings(Protocol):

@@ -8,16 +8,9 @@ from pyoxigraph import Triple
 
 from semantica_conformance.checks import catalogue
 from semantica_conformance.checks.asking import Asker, used_classes, used_properties
-from semantica_conformance.checks.axioms import (
-    axioms_in,
-    checking_entailment,
-    standard_views,
-    terms_under,
-)
 from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.checks.examination import Examination
 from semantica_conformance.checks.faults import Fault
-from semantica_conformance.checks.rewriting import Census, Rewriter
 from semantica_conformance.checks.scope import Scope, everything
 from semantica_conformance.checks.tangles import TANGLED, tangles
 from semantica_conformance.checks.terminology import (
@@ -27,9 +20,16 @@ from semantica_conformance.checks.terminology import (
     unapplied_axioms,
 )
 from semantica_conformance.checks.wording import Wording
-from semantica_conformance.naming import Namer
-from semantica_conformance.results import Finding, NotChecked, Rule
-from semantica_conformance.sources.base import Graphs, Source, Term
+from semantica_conformance.engines.base import Graphs, Source, Term
+from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.reasoning.axioms import (
+    axioms_in,
+    checking_entailment,
+    standard_views,
+    terms_under,
+)
+from semantica_conformance.reasoning.rewriting import Census, Rewriter
+from semantica_conformance.results.findings import Finding, NotChecked, Rule
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from pyoxigraph import DefaultGraph, NamedNode
 
+from semantica_conformance.engines.base import GraphName, Graphs
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.sources.base import GraphName, Graphs
-from semantica_conformance.vocabulary import PROV, RDF, TIME
+from semantica_conformance.rdf.vocabulary import PROV, RDF, TIME
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,14 @@ from itertools import permutations
 from pyoxigraph import BlankNode, NamedNode, Triple
 
 from semantica_conformance.checks.asking import Asker
-from semantica_conformance.checks.axioms import is_in, standard_terms, unapplied
 from semantica_conformance.checks.catalogue import VOCABULARY, Check, checks
-from semantica_conformance.checks.entailment import Entailment
 from semantica_conformance.checks.faults import Fault, faults_of
-from semantica_conformance.checks.rewriting import Rewriter
-from semantica_conformance.naming import Namer
-from semantica_conformance.sources.base import Term
-from semantica_conformance.vocabulary import OWL, PROV, RDF, RDFS, TIME
+from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.vocabulary import OWL, PROV, RDF, RDFS, TIME
+from semantica_conformance.reasoning.axioms import is_in, standard_terms, unapplied
+from semantica_conformance.reasoning.entailment import Entailment
+from semantica_conformance.reasoning.rewriting import Rewriter
 
 NAMESPACES = {"prov": PROV, "time": TIME}
 

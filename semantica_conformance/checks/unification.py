@@ -13,8 +13,8 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 from semantica_conformance.checks.asking import Answer, Asker
 from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.checks.faults import Fault, grouped
-from semantica_conformance.checks.instants import instant
-from semantica_conformance.sources.base import Row, Term
+from semantica_conformance.engines.base import Row, Term
+from semantica_conformance.rdf.instants import instant
 
 Node = tuple[Term | None, Term]
 """A term within a graph: each graph is its own PROV instance."""

@@ -15,14 +15,14 @@ from dataclasses import replace
 from pyoxigraph import Literal
 
 from semantica_conformance.checks.asking import Answer, Asker
-from semantica_conformance.checks.axioms import terms_under
-from semantica_conformance.checks.patterns import Block, Group, parsed
-from semantica_conformance.checks.rewriting import Rewriter
 from semantica_conformance.checks.scope import Scope
 from semantica_conformance.checks.virtuoso_copies import Copier
-from semantica_conformance.sources.base import Row, Source, Term
-from semantica_conformance.sources.endpoint_paging import QueryRefused
-from semantica_conformance.vocabulary import PROV, TIME
+from semantica_conformance.engines.base import Row, Source, Term
+from semantica_conformance.engines.endpoint.paging import QueryRefused
+from semantica_conformance.rdf.vocabulary import PROV, TIME
+from semantica_conformance.reasoning.axioms import terms_under
+from semantica_conformance.reasoning.rewriting import Rewriter
+from semantica_conformance.sparql.patterns import Block, Group, parsed
 
 _MOST_BRANCHES = 32
 _MOST_ROWS_TO_TRACE = 2000

@@ -7,12 +7,12 @@ from typing import cast
 from pyoxigraph import BlankNode, NamedNode, Quad
 
 from semantica_conformance.checks.scope import Scope
+from semantica_conformance.engines.base import GraphName, Row, Source, Term
+from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.endpoint.paging import number
+from semantica_conformance.engines.endpoint.results import VIRTUOSO_NODE
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.progress import doing
-from semantica_conformance.sources.base import GraphName, Row, Source, Term
-from semantica_conformance.sources.embedded import EmbeddedSource
-from semantica_conformance.sources.endpoint_paging import number
-from semantica_conformance.sources.endpoint_results import VIRTUOSO_NODE
 
 MOST_COPIED = 2_000_000
 """The most statements that one check may fetch."""

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from pyoxigraph import BlankNode, NamedNode, Triple
 
-from semantica_conformance.checks.entailment import Entailment, Step
 from semantica_conformance.checks.faults import Fault
-from semantica_conformance.checks.patterns import expanded
-from semantica_conformance.naming import Namer
-from semantica_conformance.results import Finding
-from semantica_conformance.sources.base import Term
-from semantica_conformance.vocabulary import PROV, RDF
+from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.vocabulary import PROV, RDF
+from semantica_conformance.reasoning.entailment import Entailment, Step
+from semantica_conformance.results.findings import Finding
+from semantica_conformance.sparql.patterns import expanded
 
 _BLANK_IN_MESSAGE = re.compile(r"\{(\w+)\}")
 _MADE_UP_LABEL = re.compile(r"[0-9a-f]{24,32}")

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import ParamSpec, TypeVar
 
+from semantica_conformance.engines.base import Source
+from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.sources.base import Source
-from semantica_conformance.sources.embedded import EmbeddedSource
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -6,7 +6,7 @@ import click
 
 from semantica_conformance.checks.catalogue import PROFILES
 from semantica_conformance.cli.common import Command
-from semantica_conformance.results import Severity
+from semantica_conformance.results.findings import Severity
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _OPTIONS = (

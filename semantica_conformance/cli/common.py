@@ -12,10 +12,10 @@ from typing import TypeVar
 import click
 
 from semantica_conformance.files import replacing
-from semantica_conformance.outcomes import Scorecard
+from semantica_conformance.inputs.reading import is_document
 from semantica_conformance.reports import FORMATS, render
-from semantica_conformance.results import ValidationResult
-from semantica_conformance.sources.reading import is_document
+from semantica_conformance.results.findings import ValidationResult
+from semantica_conformance.results.scorecards import Scorecard
 from semantica_conformance.text import printable
 
 Command = TypeVar("Command", bound=Callable[..., object])

@@ -8,7 +8,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from semantica_conformance.sources.endpoint_settings import (
+from semantica_conformance.engines.endpoint.settings import (
     PASSWORD_VARIABLE,
     TOKEN_VARIABLE,
     USER_VARIABLE,

@@ -6,7 +6,7 @@ import click
 
 from semantica_conformance.cli.common import emit, report_options, showing_progress
 from semantica_conformance.cli.endpoint_options import endpoint_options
-from semantica_conformance.sources.endpoint_settings import Endpoint
+from semantica_conformance.engines.endpoint.settings import Endpoint
 
 
 @click.command("gate")
@@ -34,7 +34,7 @@ def command(
     Example:
       semantica-conformance gate evidence/2.2.trig
     """
-    from semantica_conformance.tracks.judging import gate
+    from semantica_conformance.harness.judging import gate
 
     with showing_progress():
         scorecard = gate(*evidence, endpoint=endpoint, graphs=graphs, subject=subject)

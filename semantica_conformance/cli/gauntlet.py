@@ -49,7 +49,7 @@ def command(report_format: str | None, output: Path | None, **options: Any) -> N
       semantica-conformance gauntlet --subject mariadb
       semantica-conformance gauntlet --bin ./perseus-vault --dataset dataset.json --out report.json
     """
-    from semantica_conformance.tracks.gauntlet.running import check_destinations, gauntlet
+    from semantica_conformance.harness.gauntlet import check_destinations, gauntlet
 
     check_destinations(
         [options["out"], options["evidence"], output], [options["dataset"], options["binary"]]

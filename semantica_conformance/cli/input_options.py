@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from semantica_conformance.cli.common import Command
-from semantica_conformance.sources.syntaxes import SYNTAXES
+from semantica_conformance.inputs.syntaxes import SYNTAXES
 
 
 def input_options(command: Command) -> Command:

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from semantica_conformance.configuration import TABLE, find_configuration
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.policy.configuration import TABLE, find_configuration
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _OPTIONS = (

@@ -9,7 +9,7 @@ import click
 from semantica_conformance.checks import catalogue
 from semantica_conformance.checks.specification import Clause, clauses
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.results import Rule
+from semantica_conformance.results.findings import Rule
 
 
 @click.command("rules", short_help="List the checks, or explain one.")

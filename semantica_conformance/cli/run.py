@@ -60,7 +60,7 @@ def command(
     Example:
       semantica-conformance run 2.2 3.2 3.3 --subject semantica --out evidence
     """
-    from semantica_conformance.tracks.running import require_writable, run
+    from semantica_conformance.harness.running import require_writable, run
 
     if output and not output.exists():
         require_writable(output.parent)

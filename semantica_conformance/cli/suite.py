@@ -7,7 +7,7 @@ import click
 
 from semantica_conformance.cli.common import emit, report_options, showing_progress
 from semantica_conformance.cli.endpoint_options import endpoint_options
-from semantica_conformance.sources.endpoint_settings import Endpoint
+from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.suite import COMMAND_TIMEOUT, run_suite
 
 

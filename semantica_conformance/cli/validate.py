@@ -13,10 +13,10 @@ from semantica_conformance.cli.common import emit, report_options, require_apart
 from semantica_conformance.cli.endpoint_options import endpoint_options
 from semantica_conformance.cli.input_options import input_options
 from semantica_conformance.cli.policy_options import policy_options
-from semantica_conformance.configuration import read_configuration
-from semantica_conformance.sources.abandoning import abandon_the_last_document
-from semantica_conformance.sources.endpoint_settings import Endpoint
-from semantica_conformance.sources.reading import STANDARD_INPUT
+from semantica_conformance.engines.abandoning import abandon_the_last_document
+from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.inputs.reading import STANDARD_INPUT
+from semantica_conformance.policy.configuration import read_configuration
 from semantica_conformance.validation import validate
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from pyoxigraph import QuerySolutions, RdfFormat, Store
 
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.rdf.vocabulary import DCTERMS, SC
 from semantica_conformance.resources import bundled
-from semantica_conformance.vocabulary import DCTERMS, SC
 
 _PREFIXES = {
     "dcat": "http://www.w3.org/ns/dcat#",

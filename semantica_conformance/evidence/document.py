@@ -7,10 +7,10 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode, RdfFormat, parse
 
+from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.evidence.recorder import EXPORT, PREAMBLE, STATEMENTS
 from semantica_conformance.evidence.runs import Run, count_statements, header
 from semantica_conformance.files import replacing
-from semantica_conformance.sources.embedded import EmbeddedSource
 
 
 def new_name() -> NamedNode:

@@ -10,9 +10,9 @@ from urllib.parse import quote, unquote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, parse, serialize
 
-from semantica_conformance.sources.base import Term
+from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.vocabulary import PREFIXES, SC
 from semantica_conformance.text import printable
-from semantica_conformance.vocabulary import PREFIXES, SC
 
 ITEM = SC.iri + "item:"
 PREAMBLE = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in {**PREFIXES, "": ITEM}.items())

@@ -9,10 +9,10 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode, Triple
 
+from semantica_conformance.engines.base import GraphName, Row, Source, Term
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.evidence.recorder import literal
-from semantica_conformance.sources.base import GraphName, Row, Source, Term
-from semantica_conformance.vocabulary import SC
+from semantica_conformance.rdf.vocabulary import SC
 
 FORMAT_VERSION = 1
 

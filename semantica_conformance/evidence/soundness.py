@@ -6,12 +6,12 @@ from functools import cache, partial
 
 from pyoxigraph import BlankNode
 
+from semantica_conformance.engines.base import Source
 from semantica_conformance.evidence.recorder import shown
 from semantica_conformance.evidence.runs import Run, Status, count_statements
+from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.resources import bundled
 from semantica_conformance.shacl import Constraint, ShapesGraph, compile_shapes
-from semantica_conformance.sources.base import Source
-from semantica_conformance.vocabulary import SC
 
 
 def inspections(source: Source, run: Run, shapes: str) -> list[Callable[[], list[str]]]:

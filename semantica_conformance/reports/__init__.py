@@ -3,8 +3,8 @@
 from importlib import import_module
 
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.outcomes import Scorecard
-from semantica_conformance.results import ValidationResult
+from semantica_conformance.results.findings import ValidationResult
+from semantica_conformance.results.scorecards import Scorecard
 
 FORMATS = ("text", "json", "turtle", "junit", "html")
 

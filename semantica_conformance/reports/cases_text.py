@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from semantica_conformance.outcomes import GateResult, Outcome, Scorecard
+from semantica_conformance.results.scorecards import GateResult, Outcome, Scorecard
 from semantica_conformance.text import printable
 
 _COLOURS = {Outcome.PASSED: "green", Outcome.FAILED: "red", Outcome.CANT_TELL: "yellow"}

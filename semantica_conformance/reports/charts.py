@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple, Protocol, TypeAlias, runtime_checkable
 
-from semantica_conformance.outcomes import GateResult, Timeline, Window
+from semantica_conformance.results.scorecards import GateResult, Timeline, Window
 from semantica_conformance.text import plural
 
 _BOUND = re.compile(r"([<>=]=?) (-?\d+(?:\.\d+)?)")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from semantica_conformance.results import Finding, Policy, Severity, SourceResult
+from semantica_conformance.results.findings import Finding, Policy, Severity, SourceResult
 from semantica_conformance.text import plural
 
 

@@ -10,7 +10,13 @@ from semantica_conformance.reports.disclosure import excused_lines, leniency, po
 from semantica_conformance.reports.grouping import tally
 from semantica_conformance.reports.packing import Packer
 from semantica_conformance.reports.pages import page
-from semantica_conformance.results import Finding, Rule, SourceResult, ValidationResult, Verdict
+from semantica_conformance.results.findings import (
+    Finding,
+    Rule,
+    SourceResult,
+    ValidationResult,
+    Verdict,
+)
 
 _STANDINGS = ("error", "warning", "baselined", "ignored")
 _VERDICTS = (Verdict.ERROR, Verdict.INVALID, Verdict.INCONCLUSIVE, Verdict.VALID)

@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict
 
 from semantica_conformance import __version__
-from semantica_conformance.naming import Namer, identifier
-from semantica_conformance.results import Finding, SourceResult, ValidationResult
+from semantica_conformance.rdf.naming import Namer, identifier
+from semantica_conformance.results.findings import Finding, SourceResult, ValidationResult
 
 FORMAT_VERSION = 1
 

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from semantica_conformance.naming import Namer
+from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.reports.disclosure import excused_lines, leniency, policy_lines
 from semantica_conformance.reports.grouping import examples, witness_lines
 from semantica_conformance.reports.junit import Case, Status, Suite, document
-from semantica_conformance.results import (
+from semantica_conformance.results.findings import (
     Finding,
     Policy,
     Rule,

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 import click
 
-from semantica_conformance.naming import Namer
+from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.reports.disclosure import excused_lines, leniency, policy_lines
 from semantica_conformance.reports.grouping import by_rule, examples, tally, witness_lines
-from semantica_conformance.results import (
+from semantica_conformance.results.findings import (
     Finding,
     Rule,
     Severity,

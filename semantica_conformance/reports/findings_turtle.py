@@ -5,8 +5,10 @@ from urllib.parse import quote
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
 
-from semantica_conformance.naming import Namer
-from semantica_conformance.results import (
+from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.vocabulary import DCTERMS, PREFIXES, RDF, RDFS, SC, SH
+from semantica_conformance.results.findings import (
     Finding,
     Policy,
     Rule,
@@ -14,9 +16,7 @@ from semantica_conformance.results import (
     SourceResult,
     ValidationResult,
 )
-from semantica_conformance.sources.base import Term
 from semantica_conformance.text import printable
-from semantica_conformance.vocabulary import DCTERMS, PREFIXES, RDF, RDFS, SC, SH
 
 FORMAT_VERSION = 1
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from pyoxigraph import Triple
 
-from semantica_conformance.naming import Namer
-from semantica_conformance.results import Finding, Rule, Severity, SourceResult
+from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.results.findings import Finding, Rule, Severity, SourceResult
 from semantica_conformance.text import plural
 
 _LONGEST_WITNESS = 12

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 
 from pyoxigraph import Literal, Triple
 
-from semantica_conformance.checks.axioms import checking_entailment
-from semantica_conformance.naming import Namer
+from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.vocabulary import PROV, RDF, TIME
+from semantica_conformance.reasoning.axioms import checking_entailment
 from semantica_conformance.reports.grouping import shortened
-from semantica_conformance.results import Finding
-from semantica_conformance.sources.base import Term
+from semantica_conformance.results.findings import Finding
 from semantica_conformance.text import printable
-from semantica_conformance.vocabulary import PROV, RDF, TIME
 
 _KINDS = {
     "agent": PROV.Agent,

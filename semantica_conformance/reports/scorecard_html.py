@@ -3,10 +3,16 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from semantica_conformance.outcomes import GateResult, Measurement, Outcome, Scorecard, Timeline
 from semantica_conformance.reports import charts
 from semantica_conformance.reports.pages import page
 from semantica_conformance.reports.scorecard_text import figure, workload
+from semantica_conformance.results.scorecards import (
+    GateResult,
+    Measurement,
+    Outcome,
+    Scorecard,
+    Timeline,
+)
 
 _REPORTED = "reported"
 _TROUBLES = (Outcome.FAILED, Outcome.CANT_TELL)

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, fields, is_dataclass
 
-from semantica_conformance.outcomes import Exhibit, GateResult, Measurement, Scorecard
+from semantica_conformance.results.scorecards import Exhibit, GateResult, Measurement, Scorecard
 
 FORMAT_VERSION = 1
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from semantica_conformance.outcomes import GateResult, Outcome, Scorecard
 from semantica_conformance.reports.junit import Case, Status, Suite, document
 from semantica_conformance.reports.scorecard_text import figure, workload
+from semantica_conformance.results.scorecards import GateResult, Outcome, Scorecard
 
 _STATUSES = {
     Outcome.PASSED: Status.PASSED,

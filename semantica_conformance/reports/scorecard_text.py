@@ -6,8 +6,8 @@ from itertools import groupby
 
 import click
 
-from semantica_conformance.outcomes import GateResult, Measurement, Outcome, Scorecard
 from semantica_conformance.reports import cases_text
+from semantica_conformance.results.scorecards import GateResult, Measurement, Outcome, Scorecard
 from semantica_conformance.text import printable
 
 Result = GateResult | Measurement

@@ -7,9 +7,9 @@ from urllib.parse import quote
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
 
 from semantica_conformance import __version__
-from semantica_conformance.outcomes import GateResult, Measurement, Scorecard
+from semantica_conformance.rdf.vocabulary import DCTERMS, DQV, EARL, PREFIXES, RDF, SC, XSD
+from semantica_conformance.results.scorecards import GateResult, Measurement, Scorecard
 from semantica_conformance.text import printable
-from semantica_conformance.vocabulary import DCTERMS, DQV, EARL, PREFIXES, RDF, SC, XSD
 
 FORMAT_VERSION = 1
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields, replace
 
 from pyoxigraph import NamedNode, Triple
 
+from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.vocabulary import SH
 from semantica_conformance.shacl.components import MAX_DEPTH, MAX_PARTS, Breach, Components
 from semantica_conformance.shacl.conditions import NEVER, Writer, distinct, union
 from semantica_conformance.shacl.graph import ShapesGraph, Unsupported
@@ -14,8 +16,6 @@ from semantica_conformance.shacl.sparql import Prebound, check_queries, prebound
 from semantica_conformance.shacl.syntax import check_syntax
 from semantica_conformance.shacl.targets import FocusNodes, targeted_shapes
 from semantica_conformance.shacl.terms import Terms
-from semantica_conformance.sources.base import Term
-from semantica_conformance.vocabulary import SH
 
 _FOCUS = "?focus"
 
@@ -85,7 +85,7 @@ def compile_shapes(
 ) -> CompiledShapes:
     """Compile every constraint of every shape that has a target.
 
-    The queries are in the dialect of `checks.patterns`, and leave subclasses to the rewriter.
+    The queries are in the dialect of `sparql.patterns`, and leave subclasses to the rewriter.
     `in_each_graph` says that it will ask them of all named graphs at once. `Terms` explains the
     other options. Ill-formed shapes raise `ConformanceError`.
     """

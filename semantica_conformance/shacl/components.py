@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from pyoxigraph import Literal, NamedNode
 
+from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.vocabulary import RDF, SH
 from semantica_conformance.shacl.conditions import (
     ALWAYS,
     NEVER,
@@ -22,8 +24,6 @@ from semantica_conformance.shacl.graph import ShapesGraph, Unsupported
 from semantica_conformance.shacl.parameters import Parameter, parameters
 from semantica_conformance.shacl.paths import PropertyPath, read_path
 from semantica_conformance.shacl.terms import NODE_KINDS, Answer, Terms
-from semantica_conformance.sources.base import Term
-from semantica_conformance.vocabulary import RDF, SH
 
 MAX_DEPTH = 20
 MAX_PARTS = 5000

@@ -11,13 +11,13 @@ import rdflib
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Triple
 from pyshacl.errors import ShapeRecursionWarning
 
+from semantica_conformance.engines.base import Term
 from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.rdf.vocabulary import RDF, SH, XSD
 from semantica_conformance.shacl.graph import ShapesGraph
 from semantica_conformance.shacl.sparql import prefixed_query
 from semantica_conformance.shacl.targets import TARGETS, is_class_shape, targeted_shapes
 from semantica_conformance.shacl.terms import is_well_typed
-from semantica_conformance.sources.base import Term
-from semantica_conformance.vocabulary import RDF, SH, XSD
 
 
 class Result(NamedTuple):

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from pyoxigraph import BlankNode, NamedNode
 
+from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.vocabulary import SH
 from semantica_conformance.shacl.graph import ShapesGraph
 from semantica_conformance.shacl.paths import read_path
-from semantica_conformance.sources.base import Term
-from semantica_conformance.vocabulary import SH
 
 _MAX_LISTED = 8
 _OF_EACH_VALUE = {

@@ -5,10 +5,10 @@ from typing import TypeAlias
 
 from pyoxigraph import BlankNode, NamedNode
 
+from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.vocabulary import RDF, SH
 from semantica_conformance.shacl.conditions import Writer, union
 from semantica_conformance.shacl.graph import ShapesGraph, Unsupported
-from semantica_conformance.sources.base import Term
-from semantica_conformance.vocabulary import RDF, SH
 
 MAX_ROUTES = 64
 _REPEATS = {SH.zeroOrOnePath: "?", SH.zeroOrMorePath: "*", SH.oneOrMorePath: "+"}

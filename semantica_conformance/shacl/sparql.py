@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from pyoxigraph import Literal, NamedNode
 
+from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.vocabulary import OWL, SH
 from semantica_conformance.shacl.graph import ShapesGraph, Unsupported
 from semantica_conformance.shacl.guard import Refused, require_reading, selected, uses
 from semantica_conformance.shacl.parameters import Parameter
 from semantica_conformance.shacl.paths import read_path
-from semantica_conformance.sources.base import Term
-from semantica_conformance.vocabulary import OWL, SH
 
 _TOKEN = re.compile(
     r"""(?P<gap>\s+|\#[^\n\r]*)

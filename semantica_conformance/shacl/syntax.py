@@ -6,12 +6,12 @@ from difflib import get_close_matches
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
+from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.lexical import INTEGERS
+from semantica_conformance.rdf.vocabulary import RDF, SH, XSD
 from semantica_conformance.shacl.graph import ShapesGraph
-from semantica_conformance.shacl.lexical import INTEGERS
 from semantica_conformance.shacl.paths import read_path
 from semantica_conformance.shacl.terms import NODE_KINDS, is_well_typed
-from semantica_conformance.sources.base import Term
-from semantica_conformance.vocabulary import RDF, SH, XSD
 
 _Kind = tuple[str, Callable[[Term], bool]]
 

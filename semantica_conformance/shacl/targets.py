@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from pyoxigraph import NamedNode
 
+from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS, SH
 from semantica_conformance.shacl.conditions import Writer, distinct, union
 from semantica_conformance.shacl.graph import ShapesGraph, Unsupported
 from semantica_conformance.shacl.paths import PropertyPath
 from semantica_conformance.shacl.terms import Terms
-from semantica_conformance.sources.base import Term
-from semantica_conformance.vocabulary import OWL, RDF, RDFS, SH
 
 TARGETS = (SH.targetClass, SH.targetSubjectsOf, SH.targetObjectsOf, SH.targetNode, SH.target)
 ANY_PROPERTY = "?scAny_"

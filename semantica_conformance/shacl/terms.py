@@ -7,6 +7,10 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad, QuerySolutions, Store
 
+from semantica_conformance.engines.base import Term
+from semantica_conformance.engines.literals import disguise, disguised_datatype
+from semantica_conformance.rdf.lexical import FOLDED_INTO, HELD_BY_VALUE, INTEGERS, LEXICAL_FORMS
+from semantica_conformance.rdf.vocabulary import RDF, SH, XSD
 from semantica_conformance.shacl.conditions import (
     NEVER,
     Condition,
@@ -17,10 +21,6 @@ from semantica_conformance.shacl.conditions import (
     some,
 )
 from semantica_conformance.shacl.graph import Unsupported
-from semantica_conformance.shacl.lexical import FOLDED_INTO, HELD_BY_VALUE, INTEGERS, LEXICAL_FORMS
-from semantica_conformance.sources.base import Term
-from semantica_conformance.sources.literals import disguise, disguised_datatype
-from semantica_conformance.vocabulary import RDF, SH, XSD
 
 # Virtuoso takes isIRI to be true of every subject, blank or not.
 NODE_KINDS = {

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from semantica_conformance import __version__, progress
+from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.outcomes import GateResult, Scorecard
-from semantica_conformance.sources.endpoint_settings import Endpoint
+from semantica_conformance.results.scorecards import GateResult, Scorecard
 from semantica_conformance.suite.cases import Case, read_cases
 from semantica_conformance.suite.command import Command
 from semantica_conformance.suite.judging import Reasoner, Validator, result_of

@@ -11,11 +11,11 @@ from urllib.request import url2pathname
 
 from pyoxigraph import Literal, NamedNode
 
+from semantica_conformance.engines.base import Term
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.inputs.reading import Document
+from semantica_conformance.rdf.vocabulary import RDF, RDFS, SC, Namespace
 from semantica_conformance.resources import bundled
-from semantica_conformance.sources.base import Term
-from semantica_conformance.sources.reading import Document
-from semantica_conformance.vocabulary import RDF, RDFS, SC, Namespace
 
 MF = Namespace("http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#")
 

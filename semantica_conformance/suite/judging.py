@@ -8,8 +8,8 @@ from typing import Protocol, runtime_checkable
 from pyoxigraph import BlankNode, Triple
 
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.outcomes import GateResult, Outcome
-from semantica_conformance.sources.reading import Document
+from semantica_conformance.inputs.reading import Document
+from semantica_conformance.results.scorecards import GateResult, Outcome
 from semantica_conformance.suite.cases import Case, Kind
 
 

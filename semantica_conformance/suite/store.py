@@ -9,14 +9,14 @@ from uuid import uuid4
 from pyoxigraph import BlankNode, NamedNode, Triple
 
 from semantica_conformance import progress
-from semantica_conformance.checks.axioms import is_in, standard_axioms
+from semantica_conformance.engines.base import Term
+from semantica_conformance.engines.endpoint.http import Connection
+from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.engines.endpoint.source import EndpointSource
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
-from semantica_conformance.sources.base import Term
-from semantica_conformance.sources.endpoint import EndpointSource
-from semantica_conformance.sources.endpoint_http import Connection
-from semantica_conformance.sources.endpoint_settings import Endpoint
+from semantica_conformance.rdf.vocabulary import SC
+from semantica_conformance.reasoning.axioms import is_in, standard_axioms
 from semantica_conformance.suite.judging import NoAnswer, pattern_of, triples_of, variable_of
-from semantica_conformance.vocabulary import SC
 
 _STANDARD = "http://www.w3.org/"
 # Virtuoso compiles an update to a program, whose length it limits.

@@ -6,14 +6,14 @@ from pathlib import Path
 from pyoxigraph import Literal, NamedNode, Quad, Store, Triple
 
 from semantica_conformance.checks.asking import Asker, take_census
-from semantica_conformance.checks.axioms import axioms_in, checking_entailment, standard_views
-from semantica_conformance.checks.rewriting import Rewriter
 from semantica_conformance.checks.scope import everything
-from semantica_conformance.results import Severity, Verdict
-from semantica_conformance.sources.reading import load
+from semantica_conformance.inputs.reading import load
+from semantica_conformance.rdf.vocabulary import RDF
+from semantica_conformance.reasoning.axioms import axioms_in, checking_entailment, standard_views
+from semantica_conformance.reasoning.rewriting import Rewriter
+from semantica_conformance.results.findings import Severity, Verdict
 from semantica_conformance.suite.judging import Judgement, NoAnswer, pattern_of
 from semantica_conformance.validation import validate
-from semantica_conformance.vocabulary import RDF
 
 _MOST_REMARKS = 5
 

@@ -7,10 +7,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from semantica_conformance.engines.base import Source
 from semantica_conformance.evidence.recorder import Recorder
 from semantica_conformance.evidence.runs import Run
-from semantica_conformance.outcomes import Exhibit
-from semantica_conformance.sources.base import Source
+from semantica_conformance.results.scorecards import Exhibit
 
 Item = TypeVar("Item")
 

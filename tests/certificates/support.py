@@ -5,7 +5,7 @@ from random import Random
 from pyoxigraph import BlankNode, Literal, Quad, RdfFormat, Triple, parse, serialize
 
 from semantica_conformance.certificates.writing import signature
-from semantica_conformance.vocabulary import PREFIXES, SC
+from semantica_conformance.rdf.vocabulary import PREFIXES, SC
 
 PROLOGUE = "@prefix : <http://example.org/> .\n" + "".join(
     f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in PREFIXES.items()

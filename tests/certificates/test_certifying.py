@@ -8,9 +8,9 @@ from semantica_conformance import __version__
 from semantica_conformance.certificates import certify, verify
 from semantica_conformance.checks import catalogue
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.rdf.vocabulary import EARL, PREFIXES
 from semantica_conformance.resources import bundled
 from semantica_conformance.validation import Validator, validate
-from semantica_conformance.vocabulary import EARL, PREFIXES
 from tests.certificates.support import CYCLE, PROLOGUE, VALID, outcomes, quads, saved, scrambled
 
 PAGES = ":S sh:targetClass prov:Entity ; sh:property [ sh:path :pages ; sh:maxCount 1 ] ."
@@ -196,7 +196,7 @@ def test_a_folder_conforms_only_if_each_file_does(output, tmp_path):
 
 @pytest.mark.parametrize("path", sorted(EVIDENCE.parent.iterdir()), ids=lambda path: path.name)
 def test_evidence_is_judged_by_its_gates(path, output, tmp_path):
-    from semantica_conformance.tracks.judging import gate
+    from semantica_conformance.harness.judging import gate
 
     certificate, scorecard = certify(path, output=output), gate(path)
     assert certificate.exit_status == scorecard.exit_status

@@ -3,9 +3,9 @@
 import pytest
 
 from semantica_conformance.certificates import certify, verify
+from semantica_conformance.engines.endpoint.source import EndpointSource
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.resources import bundled
-from semantica_conformance.sources.endpoint import EndpointSource
 from tests.certificates.support import PROLOGUE, outcomes, parts, saved
 
 pytestmark = pytest.mark.xdist_group("servers")

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from pyoxigraph import RdfFormat, parse
 
-from semantica_conformance.sources.embedded import EmbeddedSource
+from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.rdf.vocabulary import PREFIXES
 from semantica_conformance.validation import validate
-from semantica_conformance.vocabulary import PREFIXES
 
 _PROLOGUE = "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in {**PREFIXES, "": "urn:x:"}.items())
 

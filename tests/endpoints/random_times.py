@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
-from semantica_conformance.vocabulary import PROV, RDF, TIME, XSD
+from semantica_conformance.rdf.vocabulary import PROV, RDF, TIME, XSD
 
 _RELATIONS = [
     *("before", "after", "intervalBefore", "intervalMeets", "intervalMetBy", "intervalOverlaps"),

@@ -8,7 +8,7 @@ from functools import cache
 
 import pytest
 
-from semantica_conformance.sources.reading import Document
+from semantica_conformance.inputs.reading import Document
 from tests.corpus import cases
 from tests.endpoints.comparing import checked, quads, rules, rules_by_graph, skipped
 from tests.endpoints.random_times import random_times

@@ -2,7 +2,7 @@
 
 import pytest
 
-from semantica_conformance.sources.endpoint import EndpointSource
+from semantica_conformance.engines.endpoint.source import EndpointSource
 from tests.endpoints.comparing import checked, quads, rules, skipped
 from tests.endpoints.mock import Answering, mock_endpoint
 

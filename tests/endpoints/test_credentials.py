@@ -8,15 +8,15 @@ from urllib.request import parse_http_list, parse_keqv_list
 import pytest
 
 from semantica_conformance import verify
-from semantica_conformance.errors import ConformanceError
-from semantica_conformance.sources.endpoint import EndpointSource
-from semantica_conformance.sources.endpoint_http import EndpointError
-from semantica_conformance.sources.endpoint_settings import (
+from semantica_conformance.engines.endpoint.http import EndpointError
+from semantica_conformance.engines.endpoint.settings import (
     PASSWORD_VARIABLE,
     TOKEN_VARIABLE,
     USER_VARIABLE,
     Endpoint,
 )
+from semantica_conformance.engines.endpoint.source import EndpointSource
+from semantica_conformance.errors import ConformanceError
 from semantica_conformance.validation import validate
 from tests.endpoints.mock import Answering, Reply, mock_endpoint
 from tests.servers import HOST, Fuseki, installed

@@ -2,7 +2,7 @@
 
 import pytest
 
-from semantica_conformance.sources.endpoint import EndpointSource
+from semantica_conformance.engines.endpoint.source import EndpointSource
 from tests.endpoints.comparing import checked, quads, rules, rules_by_graph, skipped
 from tests.servers import VIRTUOSO_DEFAULT, Fuseki, Oxigraph, installed
 from tests.support import run_command

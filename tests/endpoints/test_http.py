@@ -13,10 +13,10 @@ from ssl import PROTOCOL_TLS_SERVER, SSLContext
 import pytest
 from pyoxigraph import BlankNode, Literal, NamedNode, QueryResultsFormat, Triple
 
+from semantica_conformance.engines.endpoint.http import Connection, EndpointError
+from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.engines.endpoint.source import EndpointSource
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
-from semantica_conformance.sources.endpoint import EndpointSource
-from semantica_conformance.sources.endpoint_http import Connection, EndpointError
-from semantica_conformance.sources.endpoint_settings import Endpoint
 from tests.endpoints.mock import JSON, Answering, Reply, in_turn, mock_endpoint, results
 from tests.servers import HOST, free_ports
 

@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
+from semantica_conformance.engines.endpoint.source import EndpointSource
 from semantica_conformance.errors import IncompleteAnswer
-from semantica_conformance.sources.endpoint import EndpointSource
 from tests.endpoints.mock import Answering, mock_endpoint, results
 from tests.servers import VIRTUOSO_ROW_CAP
 

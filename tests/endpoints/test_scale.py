@@ -5,8 +5,8 @@ from itertools import pairwise
 import pytest
 from pyoxigraph import BlankNode, NamedNode, Quad, Triple
 
-from semantica_conformance.sources.endpoint import EndpointSource
-from semantica_conformance.vocabulary import PROV, RDF
+from semantica_conformance.engines.endpoint.source import EndpointSource
+from semantica_conformance.rdf.vocabulary import PROV, RDF
 from tests.endpoints.comparing import checked, rules_by_graph
 from tests.servers import VIRTUOSO_ROW_CAP, Virtuoso, installed
 

@@ -5,8 +5,8 @@ import threading
 import pytest
 
 from semantica_conformance.checks import virtuoso_copies
-from semantica_conformance.sources.endpoint import EndpointSource
-from semantica_conformance.sources.endpoint_settings import Endpoint
+from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.engines.endpoint.source import EndpointSource
 from tests.endpoints.comparing import checked, quads, rules, skipped
 from tests.endpoints.mock import Answering, Reply, mock_endpoint, results
 from tests.servers import Oxigraph, installed

@@ -3,12 +3,12 @@
 import random
 from functools import cache
 
+from semantica_conformance.harness.judging import gate
+from semantica_conformance.harness.running import record
 from semantica_conformance.subjects.reference.explainability import ReferenceExplainer
 from semantica_conformance.tracks.explainability_3_1 import TRACK
 from semantica_conformance.tracks.explainability_3_1.protocol import Explanation
-from semantica_conformance.tracks.judging import gate
 from semantica_conformance.tracks.model import Settings, Trial
-from semantica_conformance.tracks.running import record
 from tests.support import ROOT
 
 

@@ -5,9 +5,9 @@ from statistics import fmean, stdev
 import pytest
 
 from semantica_conformance.datasets import Document, Rationale, Span
+from semantica_conformance.harness.judging import gate
 from semantica_conformance.subjects.reference.explainability import ReferenceExplainer
 from semantica_conformance.tracks.explainability_3_1.rationales import mark_rationales
-from semantica_conformance.tracks.judging import gate
 from tests.explainability.support import careless, evidence_of, generated_trials, judged, values
 from tests.patterns.support import documented_class
 

@@ -9,14 +9,14 @@ from pathlib import Path
 import pytest
 
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.harness.judging import gate
+from semantica_conformance.harness.running import record
 from semantica_conformance.subjects import mariadb
 from semantica_conformance.tracks.gauntlet import TRACK
 from semantica_conformance.tracks.gauntlet.driving import Driver
 from semantica_conformance.tracks.gauntlet.histories import History
 from semantica_conformance.tracks.gauntlet.transcripts import Asked
 from semantica_conformance.tracks.gauntlet.trials import default_trials
-from semantica_conformance.tracks.judging import gate
-from semantica_conformance.tracks.running import record
 from tests.support import ROOT, SHARED
 
 EXAMPLE = ROOT / "fixtures/examples/bitemporal-dataset.json"

@@ -13,8 +13,8 @@ from click.testing import CliRunner
 
 from semantica_conformance.cli import main
 from semantica_conformance.errors import MissingExtra
+from semantica_conformance.harness.gauntlet import gauntlet
 from semantica_conformance.subjects import mariadb, perseus_vault
-from semantica_conformance.tracks.gauntlet.running import gauntlet
 from tests.gauntlet.support import BENCHMARK, EXAMPLE, require_mariadb
 from tests.support import needs_shared, run_command
 

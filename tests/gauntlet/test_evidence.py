@@ -5,16 +5,16 @@ from functools import cache
 
 import pytest
 
+from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.evidence.runs import count_statements
-from semantica_conformance.sources.embedded import EmbeddedSource
+from semantica_conformance.harness.judging import gate
+from semantica_conformance.harness.running import record
+from semantica_conformance.rdf.vocabulary import PREFIXES
 from semantica_conformance.subjects.mutants import gauntlet as mutants
 from semantica_conformance.tracks.gauntlet import TRACK
 from semantica_conformance.tracks.gauntlet.datasets import read_dataset
 from semantica_conformance.tracks.gauntlet.trials import dataset_trial
-from semantica_conformance.tracks.judging import gate
-from semantica_conformance.tracks.running import record
 from semantica_conformance.validation import validate
-from semantica_conformance.vocabulary import PREFIXES
 from tests.gauntlet import stores
 from tests.gauntlet.support import EXAMPLE, recorded, scorecard
 from tests.pipeline.support import assert_same_on

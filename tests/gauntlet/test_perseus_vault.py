@@ -15,13 +15,13 @@ from pathlib import Path
 import pytest
 
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.harness.gauntlet import gauntlet
 from semantica_conformance.subjects import programs
 from semantica_conformance.subjects.perseus_vault import VARIABLE, transport
 from semantica_conformance.subjects.perseus_vault.gauntlet import Vault
 from semantica_conformance.tracks.gauntlet.driving import Driver
 from semantica_conformance.tracks.gauntlet.histories import AFTER, ON, Mark, Probe, Restart
 from semantica_conformance.tracks.gauntlet.protocol import Key
-from semantica_conformance.tracks.gauntlet.running import gauntlet
 from semantica_conformance.tracks.gauntlet.scenarios import (
     RANDOM,
     at,

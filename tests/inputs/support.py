@@ -2,7 +2,7 @@
 
 from pyoxigraph import RdfFormat, parse, serialize
 
-from semantica_conformance.sources.reading import Document
+from semantica_conformance.inputs.reading import Document
 from semantica_conformance.validation import validate
 
 PROV = "http://www.w3.org/ns/prov#"

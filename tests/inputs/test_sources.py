@@ -13,11 +13,11 @@ import rdflib
 from click.testing import CliRunner
 
 from semantica_conformance.cli import main
+from semantica_conformance.engines.rdflib_graphs import source_of
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.inputs.reading import load
 from semantica_conformance.reports import render
 from semantica_conformance.resources import bundled
-from semantica_conformance.sources.rdflib_graphs import source_of
-from semantica_conformance.sources.reading import load
 from semantica_conformance.validation import validate
 from tests.inputs.support import (
     EX,
@@ -164,7 +164,7 @@ def test_a_file_without_prov_or_time_terms_exits_3(name, content, save):
 
 def test_turtle_needs_no_heavy_import():
     program = (
-        "import sys; from semantica_conformance.sources.gathering import gather;"
+        "import sys; from semantica_conformance.engines.gathering import gather;"
         "gather([sys.argv[1]])[0].open(); print(*sys.modules)"
     )
     command = [sys.executable, "-c", program, ROOT / "fixtures/examples/audit-trail.ttl"]

@@ -7,12 +7,12 @@ from functools import cache, partial
 
 import pytest
 
+from semantica_conformance.harness.judging import gate
+from semantica_conformance.harness.running import record
 from semantica_conformance.subjects.reference.patterns import ReferenceDetector
-from semantica_conformance.tracks.judging import gate
 from semantica_conformance.tracks.model import Settings, Trial
 from semantica_conformance.tracks.patterns_2_3 import TRACK
 from semantica_conformance.tracks.patterns_2_3.protocol import PatternKind
-from semantica_conformance.tracks.running import record
 from tests.support import ROOT
 
 

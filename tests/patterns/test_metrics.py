@@ -5,7 +5,7 @@ from datetime import date
 import numpy as np
 import pytest
 
-from semantica_conformance.tracks.judging import gate
+from semantica_conformance.harness.judging import gate
 from semantica_conformance.tracks.patterns_2_3 import backgrounds, planting, scans
 from semantica_conformance.tracks.patterns_2_3.protocol import Pattern, PatternKind
 from tests.patterns.support import (

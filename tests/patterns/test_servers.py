@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from semantica_conformance.tracks.judging import gate
+from semantica_conformance.harness.judging import gate
 from tests.patterns.support import (
     Sloppy,
     assert_same_on_server,

@@ -5,10 +5,10 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from semantica_conformance.harness.judging import gate
+from semantica_conformance.harness.running import record
 from semantica_conformance.tracks import load_track
-from semantica_conformance.tracks.judging import gate
 from semantica_conformance.tracks.model import Settings, Trial
-from semantica_conformance.tracks.running import record
 
 
 @cache

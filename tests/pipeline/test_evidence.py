@@ -5,10 +5,10 @@ import re
 import pytest
 from pyoxigraph import RdfFormat, parse
 
+from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.evidence.runs import count_statements, find_runs
-from semantica_conformance.sources.embedded import EmbeddedSource
-from semantica_conformance.tracks.judging import gate
+from semantica_conformance.harness.judging import gate
 from semantica_conformance.validation import validate
 from tests.pipeline.support import failed_gates, small_evidence
 from tests.support import ROOT

@@ -11,21 +11,21 @@ from random import Random
 
 import pytest
 
+from semantica_conformance.harness.judging import gate
+from semantica_conformance.harness.measuring import confidence_interval
+from semantica_conformance.harness.running import record
+from semantica_conformance.rdf.vocabulary import PROV
 from semantica_conformance.subjects.reference.lineage import Ledger
 from semantica_conformance.suite.cases import read_cases
 from semantica_conformance.suite.toolkit import Toolkit
 from semantica_conformance.tracks import continuity_3_3, load_track
 from semantica_conformance.tracks.continuity_3_3.protocol import Document, LogEntry
-from semantica_conformance.tracks.judging import gate
 from semantica_conformance.tracks.lineage_3_2 import driving, workloads
 from semantica_conformance.tracks.lineage_3_2.entailment import entailment_trial
 from semantica_conformance.tracks.lineage_3_2.protocol import Entry, Recipe
-from semantica_conformance.tracks.measuring import confidence_interval
 from semantica_conformance.tracks.model import Metric, Reading, Settings, Trial
 from semantica_conformance.tracks.revisions_2_2.histories import load_and_read_back
 from semantica_conformance.tracks.revisions_2_2.protocol import Revision
-from semantica_conformance.tracks.running import record
-from semantica_conformance.vocabulary import PROV
 
 seeds = pytest.mark.parametrize("seed", range(6))
 # Ids and values that would break out of an IRI, a literal or a query if they were not kept as text.

@@ -5,13 +5,13 @@ from datetime import datetime, timedelta
 import pytest
 from pyoxigraph import Triple
 
+from semantica_conformance.harness.judging import gate
+from semantica_conformance.harness.running import record
+from semantica_conformance.rdf.vocabulary import PROV, RDFS
 from semantica_conformance.subjects.mutants import continuity, lineage, revisions
 from semantica_conformance.tracks import load_track
-from semantica_conformance.tracks.judging import gate
 from semantica_conformance.tracks.lineage_3_2.entailment import entailment_trial
 from semantica_conformance.tracks.model import Settings
-from semantica_conformance.tracks.running import record
-from semantica_conformance.vocabulary import PROV, RDFS
 from tests.pipeline.support import failed_gates, small_evidence
 from tests.suite.removal import without_axiom
 

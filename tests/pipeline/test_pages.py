@@ -6,8 +6,8 @@ import tomllib
 import pytest
 
 from scripts import generate_scorecard_tables
-from semantica_conformance.outcomes import GateResult, Outcome, Scorecard
 from semantica_conformance.reports import render
+from semantica_conformance.results.scorecards import GateResult, Outcome, Scorecard
 from semantica_conformance.tracks import load_track, numbered_tracks
 from tests.pipeline.test_mutants import MUTANTS
 from tests.support import ROOT

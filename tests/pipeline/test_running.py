@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.tracks.judging import gate
-from semantica_conformance.tracks.running import run
+from semantica_conformance.harness.judging import gate
+from semantica_conformance.harness.running import run
 from tests.pipeline import unruly
 from tests.pipeline.support import failed_gates
 from tests.support import ROOT, run_command

@@ -6,12 +6,12 @@ import pyshacl
 import pytest
 import rdflib
 
-from semantica_conformance.outcomes import GateResult, Outcome, Scorecard, exit_status
+from semantica_conformance.harness.judging import gate
+from semantica_conformance.rdf.vocabulary import EARL
 from semantica_conformance.reports import render
 from semantica_conformance.reports.scorecard_text import figure
+from semantica_conformance.results.scorecards import GateResult, Outcome, Scorecard, exit_status
 from semantica_conformance.subjects.mutants.revisions import ValidTimeGap
-from semantica_conformance.tracks.judging import gate
-from semantica_conformance.vocabulary import EARL
 from tests.pipeline.support import small_evidence
 from tests.support import ROOT
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.harness.judging import gate
 from semantica_conformance.subjects.mutants import continuity, lineage, revisions
-from semantica_conformance.tracks.judging import gate
 from tests.pipeline import unruly
 from tests.pipeline.support import assert_same_on, small_evidence
 from tests.support import ROOT, run_command

@@ -6,11 +6,11 @@ import sys
 from itertools import pairwise
 
 from semantica_conformance import datasets
+from semantica_conformance.harness.judging import gate
+from semantica_conformance.harness.running import record
 from semantica_conformance.tracks import load_track
-from semantica_conformance.tracks.judging import gate
 from semantica_conformance.tracks.lineage_3_2 import workloads
 from semantica_conformance.tracks.model import Settings
-from semantica_conformance.tracks.running import record
 from tests.support import ROOT
 
 

@@ -4,8 +4,8 @@ from click.testing import CliRunner
 from pyoxigraph import Literal, NamedNode, Triple
 
 from semantica_conformance.cli import main
-from semantica_conformance.outcomes import GateResult, Outcome, Scorecard, Timeline, Window
-from semantica_conformance.results import (
+from semantica_conformance.rdf.vocabulary import PROV
+from semantica_conformance.results.findings import (
     Finding,
     NotChecked,
     Policy,
@@ -15,9 +15,15 @@ from semantica_conformance.results import (
     ValidationResult,
     Verdict,
 )
+from semantica_conformance.results.scorecards import (
+    GateResult,
+    Outcome,
+    Scorecard,
+    Timeline,
+    Window,
+)
 from semantica_conformance.tracks.gauntlet.counterexamples import Change, Counterexample
 from semantica_conformance.tracks.gauntlet.histories import Moment
-from semantica_conformance.vocabulary import PROV
 
 EX = "http://example.org/"
 PREFIXES = f"""@prefix : <{EX}> .

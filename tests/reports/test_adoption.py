@@ -45,5 +45,5 @@ def test_a_plain_validation_loads_nothing_that_only_other_reports_need():
     arguments = ["-X", "importtime", "-m", "semantica_conformance", "validate", DATA]
     done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "semantica_conformance.policies" in loaded
-    assert not loaded & {"jinja2", "tomllib", "semantica_conformance.baselines"}
+    assert "semantica_conformance.policy.judging" in loaded
+    assert not loaded & {"jinja2", "tomllib", "semantica_conformance.policy.baselines"}

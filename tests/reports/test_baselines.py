@@ -8,8 +8,8 @@ import pytest
 from pyoxigraph import BlankNode, Quad, RdfFormat, serialize
 
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.results import Verdict
-from semantica_conformance.sources.reading import Document
+from semantica_conformance.inputs.reading import Document
+from semantica_conformance.results.findings import Verdict
 from semantica_conformance.validation import validate
 from tests import corpus
 from tests.reports.support import CLASH, CYCLE, SOUND, command, turtle

@@ -1,7 +1,7 @@
 import pytest
 
-from semantica_conformance.outcomes import Outcome, Timeline, Window
 from semantica_conformance.reports.charts import meter, timeline_chart
+from semantica_conformance.results.scorecards import Outcome, Timeline, Window
 from tests.reports.support import gap, gate
 
 

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from semantica_conformance.configuration import Configuration, read_configuration
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.policies import Judge
-from semantica_conformance.results import NotChecked, Policy, Severity, Verdict
+from semantica_conformance.policy.configuration import Configuration, read_configuration
+from semantica_conformance.policy.judging import Judge
+from semantica_conformance.results.findings import NotChecked, Policy, Severity, Verdict
 from semantica_conformance.validation import validate
 from tests.reports.support import CLASH, CYCLE, ERROR, MISSPELT, SOUND, WARNING, command, turtle
 

@@ -11,7 +11,7 @@ import pytest
 from rdflib import RDF, SH, BNode, Graph, Literal
 
 from semantica_conformance.reports import FORMATS, render
-from semantica_conformance.results import NotChecked, ValidationResult, Verdict
+from semantica_conformance.results.findings import NotChecked, ValidationResult, Verdict
 from semantica_conformance.validation import validate
 from tests.reports.support import (
     AWKWARD,

@@ -5,9 +5,9 @@ from itertools import combinations
 
 import pytest
 
-from semantica_conformance.outcomes import Outcome, Scorecard
 from semantica_conformance.reports import render
-from semantica_conformance.results import NotChecked, ValidationResult, Verdict
+from semantica_conformance.results.findings import NotChecked, ValidationResult, Verdict
+from semantica_conformance.results.scorecards import Outcome, Scorecard
 from semantica_conformance.tracks.gauntlet.counterexamples import Change
 from semantica_conformance.tracks.gauntlet.histories import Moment
 from semantica_conformance.validation import validate

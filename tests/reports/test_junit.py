@@ -3,9 +3,15 @@ from xml.etree import ElementTree
 
 import pytest
 
-from semantica_conformance.outcomes import Outcome, Scorecard
 from semantica_conformance.reports import render
-from semantica_conformance.results import NotChecked, Policy, Severity, ValidationResult, Verdict
+from semantica_conformance.results.findings import (
+    NotChecked,
+    Policy,
+    Severity,
+    ValidationResult,
+    Verdict,
+)
+from semantica_conformance.results.scorecards import Outcome, Scorecard
 from tests.reports.support import (
     AWKWARD_AS_SHOWN,
     ERROR,

@@ -6,11 +6,11 @@ import pyshacl
 import rdflib
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
+from semantica_conformance.checks.custom.running import UserChecks
 from semantica_conformance.checks.scope import scopes
-from semantica_conformance.checks.user import UserChecks
+from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.rdf.vocabulary import PREFIXES, SH, XSD, Namespace
 from semantica_conformance.shacl import ShapesGraph
-from semantica_conformance.sources.embedded import EmbeddedSource
-from semantica_conformance.vocabulary import PREFIXES, SH, XSD, Namespace
 
 EX = Namespace("http://example.org/")
 NAMESPACES = {**PREFIXES, "": EX.iri}

@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from pyoxigraph import BlankNode, NamedNode, Quad, parse
 
+from semantica_conformance.rdf.vocabulary import RDF, SH
 from semantica_conformance.resources import bundled
 from semantica_conformance.shacl import ShapesGraph, compile_shapes
-from semantica_conformance.vocabulary import RDF, SH
 from tests.shacl.generate import Generator
 from tests.shacl.support import EX, check, pyshacl_results, quads, results, shapes_of
 from tests.support import ROOT

@@ -2,7 +2,7 @@
 
 import pytest
 
-from semantica_conformance.sources.endpoint import EndpointSource
+from semantica_conformance.engines.endpoint.source import EndpointSource
 from semantica_conformance.validation import validate
 from tests.shacl.generate import Generator
 from tests.shacl.support import EX, NOT_COMPILED, PROLOGUE, TREE, check, comparable, quads

@@ -8,7 +8,7 @@ import pytest
 
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.reports import render
-from semantica_conformance.results import ValidationResult
+from semantica_conformance.results.findings import ValidationResult
 from semantica_conformance.validation import validate
 from tests.servers import HOST
 from tests.shacl.support import EX, PROLOGUE, TREE

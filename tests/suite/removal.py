@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from unittest.mock import patch
 
-from semantica_conformance.checks import axioms, catalogue
+from semantica_conformance.checks import catalogue
+from semantica_conformance.reasoning import axioms
 
 _NO_MATCH = "?focus <urn:test:removed> ?focus ."
 

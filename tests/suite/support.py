@@ -1,7 +1,7 @@
 """Small suites for the runner's tests."""
 
+from semantica_conformance.rdf.vocabulary import PREFIXES
 from semantica_conformance.suite.cases import MF
-from semantica_conformance.vocabulary import PREFIXES
 
 VALID = ":chart a prov:Entity ."
 INVALID = ":chart a prov:Entity, prov:Activity ."

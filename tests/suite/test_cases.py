@@ -7,9 +7,9 @@ import pytest
 import rdflib
 
 from semantica_conformance.checks import catalogue
-from semantica_conformance.outcomes import Outcome
 from semantica_conformance.resources import bundled
-from semantica_conformance.results import Severity
+from semantica_conformance.results.findings import Severity
+from semantica_conformance.results.scorecards import Outcome
 from semantica_conformance.suite.cases import Kind, read_cases
 from semantica_conformance.suite.judging import result_of
 from semantica_conformance.suite.toolkit import Toolkit

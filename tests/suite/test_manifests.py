@@ -3,7 +3,7 @@
 import pytest
 
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.outcomes import Outcome
+from semantica_conformance.results.scorecards import Outcome
 from semantica_conformance.suite import run_suite
 from tests.suite.support import INVALID, VALID, folder, manifest
 from tests.support import SHARED, needs_shared

@@ -10,15 +10,15 @@ import pytest
 from pyoxigraph import BlankNode
 
 from semantica_conformance.checks import catalogue
-from semantica_conformance.checks.axioms import standard_axioms
-from semantica_conformance.checks.entailment import APPLIED_AXIOMS, Entailment, Step
-from semantica_conformance.checks.patterns import parsed
-from semantica_conformance.outcomes import Outcome
-from semantica_conformance.results import Severity
+from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS
+from semantica_conformance.reasoning.axioms import standard_axioms
+from semantica_conformance.reasoning.entailment import APPLIED_AXIOMS, Entailment, Step
+from semantica_conformance.results.findings import Severity
+from semantica_conformance.results.scorecards import Outcome
+from semantica_conformance.sparql.patterns import parsed
 from semantica_conformance.suite.cases import read_cases
 from semantica_conformance.suite.judging import result_of
 from semantica_conformance.suite.toolkit import Toolkit
-from semantica_conformance.vocabulary import OWL, RDF, RDFS
 from tests.suite.removal import without_axiom, without_check, without_view
 
 CASES = read_cases()

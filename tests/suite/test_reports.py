@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 import pytest
 import rdflib
 
+from semantica_conformance.rdf.vocabulary import EARL
 from semantica_conformance.reports import render
 from semantica_conformance.suite import run_suite
 from semantica_conformance.suite.cases import read_cases
-from semantica_conformance.vocabulary import EARL
 from tests.suite.support import INVALID, VALID, folder
 from tests.support import run_command
 

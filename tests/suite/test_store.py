@@ -9,14 +9,14 @@ import threading
 import pytest
 from pyoxigraph import RdfFormat, parse, serialize
 
+from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.engines.endpoint.source import EndpointSource
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.outcomes import Outcome
+from semantica_conformance.rdf.vocabulary import PREFIXES
 from semantica_conformance.resources import bundled
-from semantica_conformance.sources.endpoint import EndpointSource
-from semantica_conformance.sources.endpoint_settings import Endpoint
+from semantica_conformance.results.scorecards import Outcome
 from semantica_conformance.suite import run_suite
 from semantica_conformance.suite.cases import Kind
-from semantica_conformance.vocabulary import PREFIXES
 from tests.endpoints.mock import Answering, Reply, mock_endpoint
 from tests.servers import Fuseki, installed
 from tests.suite.support import folder, manifest

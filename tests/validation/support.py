@@ -2,7 +2,7 @@
 
 from pyoxigraph import RdfFormat, parse
 
-from semantica_conformance.results import Severity
+from semantica_conformance.results.findings import Severity
 from semantica_conformance.validation import validate
 
 PROLOGUE = """PREFIX : <http://example.org/>

@@ -13,7 +13,7 @@ from prov.identifier import Identifier
 from prov.model import ProvDocument
 from pyoxigraph import Quad, RdfFormat, serialize
 
-from semantica_conformance.results import Severity
+from semantica_conformance.results.findings import Severity
 from semantica_conformance.validation import validate
 from tests import corpus
 from tests.support import needs_shared

@@ -8,12 +8,12 @@ from pyoxigraph import NamedNode, Quad, Triple
 from rdflib import OWL, PROV, RDF, RDFS, Graph, Namespace, URIRef
 
 from semantica_conformance.checks.asking import Asker, take_census
-from semantica_conformance.checks.axioms import chain_views, standard_axioms
-from semantica_conformance.checks.entailment import Entailment
-from semantica_conformance.checks.rewriting import Rewriter
 from semantica_conformance.checks.scope import Scope
+from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.reasoning.axioms import chain_views, standard_axioms
+from semantica_conformance.reasoning.entailment import Entailment
+from semantica_conformance.reasoning.rewriting import Rewriter
 from semantica_conformance.resources import bundled
-from semantica_conformance.sources.embedded import EmbeddedSource
 
 EX = Namespace("http://example.org/")
 PROV_O = Graph().parse(bundled("shapes", "axioms", "prov-o.ttl"))

@@ -1,9 +1,9 @@
 from functools import cache
 
 from semantica_conformance import datasets
-from semantica_conformance.tracks.judging import gate
+from semantica_conformance.harness.judging import gate
+from semantica_conformance.harness.running import record
 from semantica_conformance.tracks.model import Settings
-from semantica_conformance.tracks.running import record
 from semantica_conformance.tracks.validity_2_1 import TRACK, dataset_trials, synthetic_trials
 from tests.support import SHARED
 

@@ -5,11 +5,11 @@ from statistics import fmean
 
 import pytest
 
+from semantica_conformance.engines.endpoint.source import EndpointSource
 from semantica_conformance.evidence.runs import find_runs
-from semantica_conformance.sources.endpoint import EndpointSource
+from semantica_conformance.harness.judging import gate
+from semantica_conformance.harness.measuring import measure
 from semantica_conformance.subjects.reference.validity import LexicalRetriever
-from semantica_conformance.tracks.judging import gate
-from semantica_conformance.tracks.measuring import measure
 from semantica_conformance.tracks.validity_2_1 import TRACK
 from tests.pipeline.support import assert_same_on
 from tests.support import ROOT, needs_shared

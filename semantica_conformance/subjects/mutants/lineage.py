@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 
 from pyoxigraph import NamedNode, Triple
 
+from semantica_conformance.rdf.vocabulary import PROV, RDF
 from semantica_conformance.subjects.reference.lineage import Ledger
 from semantica_conformance.tracks.lineage_3_2.protocol import Entry, Recipe, Record
 from semantica_conformance.tracks.revisions_2_2.protocol import Revision
-from semantica_conformance.vocabulary import PROV, RDF
 
 
 class OneHopShort(Ledger):

@@ -7,9 +7,9 @@ from urllib.parse import quote, unquote
 
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
+from semantica_conformance.rdf.vocabulary import PROV, RDF, SC
 from semantica_conformance.subjects import Api
 from semantica_conformance.tracks.continuity_3_3.protocol import Document, LogEntry
-from semantica_conformance.vocabulary import PROV, RDF, SC
 
 _NODE, _ENTRY = SC.iri + "reference/node/", SC.iri + "reference/entry/"
 _DIMENSIONS = 64

@@ -12,6 +12,7 @@ from functools import lru_cache
 
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
+from semantica_conformance.rdf.vocabulary import PROV, RDF, RDFS, SC
 from semantica_conformance.subjects import Api
 from semantica_conformance.tracks.explainability_3_1.protocol import (
     MAIN_FACTORS,
@@ -20,7 +21,6 @@ from semantica_conformance.tracks.explainability_3_1.protocol import (
     Policy,
     TextDecision,
 )
-from semantica_conformance.vocabulary import PROV, RDF, RDFS, SC
 
 _ENDING = re.compile(r"(?<=\w{3})(s|ed|ing)$")
 _STEM_LENGTH = 6

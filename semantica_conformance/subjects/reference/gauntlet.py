@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad, QuerySolutions, RdfFormat, Store
 
+from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.subjects import Api
 from semantica_conformance.tracks.gauntlet.protocol import Key, Traits
-from semantica_conformance.vocabulary import SC
 
 _TICK = timedelta(microseconds=1)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

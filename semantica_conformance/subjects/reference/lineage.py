@@ -11,10 +11,10 @@ from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store, Triple, serialize
 
+from semantica_conformance.rdf.vocabulary import PROV, RDF, SC, XSD, Namespace
 from semantica_conformance.subjects import Api
 from semantica_conformance.tracks.lineage_3_2.protocol import Entry, Recipe, Record
 from semantica_conformance.tracks.revisions_2_2.protocol import Revision
-from semantica_conformance.vocabulary import PROV, RDF, SC, XSD, Namespace
 
 _LOG = Namespace(SC.iri + "reference/")
 _HASHED = (*Record._fields, "recorded_at", "previous_checksum")

@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
+from semantica_conformance.rdf.vocabulary import PROV, SC, XSD
 from semantica_conformance.subjects import Api
 from semantica_conformance.tracks.revisions_2_2.protocol import Revision
-from semantica_conformance.vocabulary import PROV, SC, XSD
 
 _TIMES = (SC.validFrom, SC.validUntil, SC.recordedAt, SC.supersededAt)
 _TICK = timedelta(microseconds=1)

@@ -8,6 +8,7 @@ from itertools import count
 from string import ascii_uppercase
 
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.harness.trials import cause_of
 from semantica_conformance.tracks.gauntlet.histories import (
     AFTER,
     History,
@@ -33,7 +34,6 @@ from semantica_conformance.tracks.gauntlet.transcripts import (
     Written,
     WrittenElsewhere,
 )
-from semantica_conformance.tracks.trials import cause_of
 
 # Where the clock of a store that takes its transaction times from us begins.
 _EPOCH = datetime(2025, 1, 1, tzinfo=UTC)

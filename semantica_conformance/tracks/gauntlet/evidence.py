@@ -8,8 +8,9 @@ from typing import TypeAlias
 
 from pyoxigraph import Literal, NamedNode
 
+from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.evidence.recorder import interval, literal, node
-from semantica_conformance.sources.base import Row, Term
+from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.tracks.gauntlet.histories import Check
 from semantica_conformance.tracks.gauntlet.protocol import Feature
 from semantica_conformance.tracks.gauntlet.queries import query
@@ -21,7 +22,6 @@ from semantica_conformance.tracks.gauntlet.transcripts import (
     Written,
     WrittenElsewhere,
 )
-from semantica_conformance.vocabulary import SC
 
 Select: TypeAlias = Callable[[str], list[Row]]
 

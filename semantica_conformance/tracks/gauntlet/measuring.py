@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from semantica_conformance.engines.base import Row, Source
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.evidence.runs import Run
-from semantica_conformance.sources.base import Row, Source
 from semantica_conformance.text import plural
 from semantica_conformance.tracks.gauntlet.anomalies import Fault
 from semantica_conformance.tracks.gauntlet.counterexamples import counterexample

@@ -4,8 +4,8 @@ import re
 from functools import cache
 
 from semantica_conformance.evidence.recorder import literal
+from semantica_conformance.rdf.vocabulary import PREFIXES
 from semantica_conformance.resources import bundled
-from semantica_conformance.vocabulary import PREFIXES
 
 _PROLOGUE = "".join(
     f"PREFIX {name}: <{PREFIXES[name]}>\n" for name in ("prov", "rdfs", "sc", "time", "xsd")

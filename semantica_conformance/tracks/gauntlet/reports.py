@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from semantica_conformance.evidence.runs import Run
-from semantica_conformance.outcomes import Outcome, Scorecard
+from semantica_conformance.results.scorecards import Outcome, Scorecard
 from semantica_conformance.subjects import built_in_names
 from semantica_conformance.tracks.gauntlet.datasets import SCENARIOS, UPDATES, Dataset
 from semantica_conformance.tracks.gauntlet.histories import Probe

@@ -2,10 +2,10 @@
 
 from pyoxigraph import Literal
 
+from semantica_conformance.engines.base import Row, Source
 from semantica_conformance.evidence.recorder import shown
 from semantica_conformance.evidence.runs import Run
-from semantica_conformance.sources.base import Row, Source
-from semantica_conformance.tracks.measuring import ask, number
+from semantica_conformance.harness.measuring import ask, number
 from semantica_conformance.tracks.model import Reading
 
 

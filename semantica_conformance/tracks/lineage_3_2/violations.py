@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from semantica_conformance.engines.base import Source
 from semantica_conformance.evidence.runs import Run
-from semantica_conformance.results import Finding, Severity, Verdict
-from semantica_conformance.sources.base import Source
+from semantica_conformance.results.findings import Finding, Severity, Verdict
 from semantica_conformance.text import plural
 from semantica_conformance.tracks.model import Reading
 

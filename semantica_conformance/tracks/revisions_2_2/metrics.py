@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Literal
 
-from semantica_conformance.outcomes import Timeline, Window
+from semantica_conformance.rdf.vocabulary import SC
+from semantica_conformance.results.scorecards import Timeline, Window
 from semantica_conformance.tracks.model import Metric
-from semantica_conformance.vocabulary import SC
 
 
 def pair_metric(

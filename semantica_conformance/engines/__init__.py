@@ -1,0 +1,1 @@
+"""What answers queries: the embedded store and SPARQL endpoints."""

@@ -1,0 +1,22 @@
+"""Lets the command exit without freeing its last graph, which is slow for a large one."""
+
+import gc
+
+from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.inputs.reading import Document, load_document
+
+_keeper: list[object] = []
+
+
+def abandon_the_last_document() -> None:
+    """For a process of our own. Not even its exit frees a frozen list that holds itself."""
+    _keeper[:] = [_keeper]
+    gc.freeze()
+
+
+def load_next(document: Document) -> EmbeddedSource:
+    del _keeper[1:]
+    source = load_document(document)
+    if _keeper:
+        _keeper.append(source)
+    return source

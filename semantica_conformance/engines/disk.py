@@ -1,0 +1,114 @@
+"""An on-disk store, for graphs larger than memory, that can be validated again without loading.
+
+The folder holds one Oxigraph store for each document, and a manifest that is written last.
+"""
+
+import json
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from pyoxigraph import NamedNode, Store
+
+from semantica_conformance import progress
+from semantica_conformance.engines.embedded import EmbeddedSource, disguised
+from semantica_conformance.errors import ConformanceError
+from semantica_conformance.files import replacing
+from semantica_conformance.inputs.reading import Document
+
+FORMAT_VERSION = 1
+_MANIFEST = "semantica-conformance-store.json"
+_DOCUMENTS = "documents"
+
+
+@dataclass(frozen=True)
+class StoredDocument:
+    name: str
+    folder: str
+    quads: int
+    prefixes: dict[str, str]
+    literal_kinds: list[list[str]]
+    """Each property that has literals, with their datatype, which rules out some checks."""
+    error: str | None = None
+    """Why the document could not be loaded."""
+
+
+class DiskStore:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._manifest = folder / _MANIFEST
+
+    def load(self, documents: Sequence[Document]) -> None:
+        """Replace the store's content with these documents."""
+        if self._folder.is_dir() and not self._manifest.exists() and any(self._folder.iterdir()):
+            raise ConformanceError(
+                f"{self._folder} holds other files. Give --store a new or empty folder"
+            )
+        if self._manifest.exists():
+            self._read_manifest()
+        # A mistyped name must not cost what took long to load.
+        for document in documents:
+            if document.path and not document.path.exists():
+                raise ConformanceError(f"{document.name}: No such file or directory")
+        self._write_manifest(None)
+        shutil.rmtree(self._folder / _DOCUMENTS, ignore_errors=True)
+        (self._folder / _DOCUMENTS).mkdir()
+        self._write_manifest([self._load_one(d, str(n)) for n, d in enumerate(documents)])
+
+    def _load_one(self, document: Document, folder: str) -> StoredDocument:
+        progress.doing(f"Loading {document.name} into {self._folder}")
+        store = Store(self._folder / _DOCUMENTS / folder)
+        kinds: set[tuple[NamedNode, NamedNode]] = set()
+        try:
+            store.bulk_extend(disguised(document.quads(), kinds))
+        except ConformanceError as error:
+            return StoredDocument(document.name, folder, 0, {}, [], str(error))
+        store.optimize()  # or each look-up would search one file for every batch that was loaded
+        store.flush()
+        listed = sorted([iri.value for iri in kind] for kind in kinds)
+        return StoredDocument(document.name, folder, len(store), document.prefixes, listed)
+
+    def documents(self) -> list[StoredDocument]:
+        if not self._manifest.exists():
+            raise ConformanceError(f"{self._folder} is not a store. Name the files to load into it")
+        documents = self._read_manifest()
+        if documents is None:
+            raise ConformanceError(
+                f"the last load into {self._folder} did not finish. Name the files to load again"
+            )
+        return documents
+
+    def open(self, document: StoredDocument) -> EmbeddedSource:
+        if document.error:
+            raise ConformanceError(document.error)
+        try:
+            store = Store.read_only(str(self._folder / _DOCUMENTS / document.folder))
+            if len(store) != document.quads:
+                raise RuntimeError("statements are missing")
+            kinds = {(NamedNode(p), NamedNode(datatype)) for p, datatype in document.literal_kinds}
+        except (OSError, RuntimeError, ValueError) as error:
+            raise ConformanceError(f"{self._folder} is damaged, load it again: {error}") from error
+        source = EmbeddedSource(
+            store, name=document.name, prefixes=document.prefixes, as_written=True
+        )
+        source.literal_kinds = kinds
+        return source
+
+    def _read_manifest(self) -> list[StoredDocument] | None:
+        try:
+            manifest = json.loads(self._manifest.read_bytes())
+            if manifest["format"] != FORMAT_VERSION:
+                raise ConformanceError(
+                    f"{self._folder} has store format {manifest['format']}, and this version "
+                    f"reads format {FORMAT_VERSION}. Upgrade semantica-conformance"
+                )
+            entries = manifest["documents"]
+            return None if entries is None else [StoredDocument(**entry) for entry in entries]
+        except (ValueError, KeyError, TypeError) as error:
+            raise ConformanceError(f"{self._manifest} is damaged: delete the folder") from error
+
+    def _write_manifest(self, documents: Sequence[StoredDocument] | None) -> None:
+        entries = None if documents is None else list(map(asdict, documents))
+        with replacing(self._manifest) as stream:
+            stream.write(json.dumps({"format": FORMAT_VERSION, "documents": entries}).encode())

@@ -1,0 +1,1 @@
+"""Stores that are asked over the SPARQL 1.1 Protocol."""

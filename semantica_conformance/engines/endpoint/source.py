@@ -1,0 +1,104 @@
+"""A source that is asked over the SPARQL 1.1 Protocol. It sends nothing but SELECTs."""
+
+import threading
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import nullcontext, suppress
+from functools import partial
+
+from pyoxigraph import NamedNode
+
+from semantica_conformance.engines.base import GraphName, Graphs, Row
+from semantica_conformance.engines.endpoint.http import (
+    Connection,
+    EndpointError,
+    RequestFailed,
+    Traffic,
+)
+from semantica_conformance.engines.endpoint.paging import Pager, QueryRefused
+from semantica_conformance.engines.endpoint.results import Page, read_page
+from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.engines.endpoint.survey import survey_graphs, take_fingerprint
+from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.rdf.vocabulary import SC
+
+_PING = "SELECT (1 AS ?one) WHERE {}"
+_DIGITS = "{ 0 1 2 3 4 5 6 7 8 9 }"
+_A_THOUSAND_EMPTY_ROWS = (
+    f"SELECT ?none WHERE {{ VALUES ?a {_DIGITS} VALUES ?b {_DIGITS} VALUES ?c {_DIGITS} }}"
+)
+
+
+class EndpointSource:
+    as_written = False
+
+    def __init__(self, endpoint: Endpoint | str) -> None:
+        if isinstance(endpoint, str):
+            endpoint = Endpoint.from_environment(endpoint)
+        self.name = endpoint.name
+        self.prefixes: Mapping[str, str] = {}
+        self._connection = Connection(endpoint)
+        self._failure: EndpointError | None = None
+        self._lock = threading.Lock()
+        self._most_rows: int | None = None
+        # Queries side by side can crash Virtuoso, so they take turns unless the server is another.
+        self._turn = threading.Lock()
+        self._may_be_virtuoso: bool | None = None
+
+    @property
+    def traffic(self) -> Traffic:
+        return self._connection.traffic
+
+    def graphs(self) -> Graphs:
+        graphs = survey_graphs(self)
+        if graphs.on_virtuoso:  # a proxy may have hidden its name
+            self._may_be_virtuoso = True
+        return graphs
+
+    def fingerprint(self, graphs: Sequence[NamedNode] = ()) -> Hashable:
+        return take_fingerprint(self, graphs)
+
+    def select(self, query: str, *, default_graphs: Sequence[GraphName] | None = None) -> list[Row]:
+        if not all(isinstance(graph, NamedNode) for graph in default_graphs or ()):
+            raise IncompleteAnswer("an endpoint cannot be asked for a graph named by a blank node")
+        dataset = [] if default_graphs is None else default_graphs or [SC["no-graph"]]
+        ask = partial(self._ask, default_graphs=[graph.value for graph in dataset])
+        first = ask(query)
+        if first.capped or self._could_be_capped(len(first.rows)):
+            return Pager(ask, query, first).rows()
+        return first.rows
+
+    def _could_be_capped(self, rows: int) -> bool:
+        """An answer with fewer rows than another is below any cap, and needs no COUNT."""
+        if not rows:
+            return False
+        with self._lock:
+            if self._most_rows is None:
+                self._most_rows = 0
+                with suppress(IncompleteAnswer):
+                    self._most_rows = len(self._ask(_A_THOUSAND_EMPTY_ROWS).rows)
+            self._most_rows = max(self._most_rows, rows)
+            return rows == self._most_rows
+
+    def _ask(self, query: str, default_graphs: Sequence[str] = ()) -> Page:
+        with nullcontext() if self._may_be_virtuoso is False else self._turn:
+            return self._page(query, default_graphs)
+
+    def _page(self, query: str, default_graphs: Sequence[str]) -> Page:
+        if self._failure:  # queries that are still queued need not wait for a dead server
+            raise self._failure
+        try:
+            response = self._connection.query(query, default_graphs)
+            if self._may_be_virtuoso is None:
+                self._may_be_virtuoso = "Virtuoso" in response.headers.get("Server", "")
+            return read_page(response, self._connection)
+        except EndpointError as error:
+            if isinstance(error, RequestFailed) and self._is_alive():
+                raise QueryRefused(f"the endpoint {error.cause}") from None
+            self._failure = error
+            raise
+
+    def _is_alive(self) -> bool:
+        try:
+            return bool(read_page(self._connection.query(_PING, retry=False), self._connection))
+        except (EndpointError, IncompleteAnswer):
+            return False

@@ -1,0 +1,1 @@
+"""Runs a track on a subject, and judges evidence."""

@@ -1,0 +1,1 @@
+"""PROV's own formats, read as PROV-O."""

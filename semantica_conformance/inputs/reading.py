@@ -1,0 +1,141 @@
+"""Reads files and standard input. Reading makes no network request."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from io import BufferedReader
+from pathlib import Path
+
+from pyoxigraph import BlankNode, Quad, Triple
+
+from semantica_conformance import progress
+from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.errors import ConformanceError
+from semantica_conformance.inputs import syntaxes
+from semantica_conformance.inputs.read_errors import explained
+from semantica_conformance.inputs.streams import blocks_of_lines, opened
+from semantica_conformance.inputs.syntaxes import SHARED_EXTENSIONS, SYNTAXES, Family
+from semantica_conformance.inputs.turtle.documents import turtle_parser
+
+STANDARD_INPUT = "-"
+
+
+class Document:
+    """One file, or standard input. `contexts` gives a file for the URL of a JSON-LD context."""
+
+    def __init__(
+        self,
+        path: str | Path,
+        *,
+        input_format: str | None = None,
+        contexts: Mapping[str, str | Path] | None = None,
+    ) -> None:
+        if input_format is not None and input_format not in SYNTAXES:
+            raise ConformanceError(f"unknown syntax '{input_format}': use {', '.join(SYNTAXES)}")
+        self.path = None if path == STANDARD_INPUT else Path(path)
+        self.name = "<stdin>" if self.path is None else str(path)
+        self.base = (self.path or Path("stdin")).absolute().as_uri()
+        """What relative IRIs are resolved against."""
+        self.prefixes: dict[str, str] = {}
+        """Filled once the quads have been read."""
+        self._extension = syntaxes.extension(Path(path))
+        self._syntax = input_format or syntaxes.BY_EXTENSION.get(self._extension)
+        self._contexts = contexts or {}
+
+    def quads(self) -> Iterator[Quad]:
+        """The parser's own output: in RDF, literals and blank node labels are as written."""
+        head = b""
+        try:
+            with opened(self.path) as (head, stream):
+                family = self._family(head)
+                if family is not Family.TURTLE:
+                    yield from self._read_whole(stream, family)
+                    return
+                syntax = syntaxes.TURTLE_FORMATS.get(self._syntax or "")
+                syntax = syntax or syntaxes.turtle_format_of_content(head)
+                parser = turtle_parser(stream, syntax, self.base)
+                yield from parser
+                self.prefixes.update(parser.prefixes)
+        except SyntaxError as error:
+            raise ConformanceError(explained(error, self.name, head, self._syntax)) from error
+        except MemoryError as error:
+            # This is also how Oxigraph refuses a long token.
+            cause = (
+                "one term or comment is longer than the limit of 16 MB. Keep it outside the graph"
+                if "buffer" in str(error)
+                else "there is not enough memory to read it"
+            )
+            raise ConformanceError(f"{self.name}: {cause}") from error
+        except OSError as error:
+            raise ConformanceError(f"{self.name}: {error.strerror or error}") from error
+
+    def triples(self) -> Iterator[Triple]:
+        """The statements, to merge with those of other files, which may use the same labels."""
+        fresh: dict[BlankNode, BlankNode] = defaultdict(BlankNode)
+        for quad in self.quads():
+            subject, value = quad.subject, quad.object
+            yield Triple(
+                fresh[subject] if isinstance(subject, BlankNode) else subject,
+                quad.predicate,
+                fresh[value] if isinstance(value, BlankNode) else value,
+            )
+
+    def _family(self, head: bytes) -> Family:
+        if self._syntax:
+            return syntaxes.FAMILY_OF[self._syntax]
+        likeliest = SHARED_EXTENSIONS.get(self._extension, Family.TURTLE)
+        return syntaxes.family_of_content(head) or likeliest
+
+    def _read_whole(self, stream: BufferedReader, family: Family) -> Iterator[Quad]:
+        """Each reader is imported on demand, which keeps start-up short for Turtle."""
+        content = stream.read()
+        if not content or content.isspace():
+            return iter(())
+        if family is Family.XML:
+            from semantica_conformance.inputs.xml.documents import xml_quads
+
+            return xml_quads(content, self._syntax, self.base, self.prefixes)
+        if family is Family.JSON:
+            from semantica_conformance.inputs.json.documents import json_quads
+
+            return json_quads(content, self._syntax, self.base, self.prefixes, self._contexts)
+        from semantica_conformance.inputs.prov.documents import prov_n_quads
+
+        return prov_n_quads(content, self.prefixes)
+
+
+def load(
+    path: str | Path, *, as_written: bool = True, input_format: str | None = None
+) -> EmbeddedSource:
+    """A document in an in-memory store. Unless `as_written`, literals are held by value."""
+    return load_document(Document(path, input_format=input_format), as_written=as_written)
+
+
+def load_document(document: Document, *, as_written: bool = True) -> EmbeddedSource:
+    source = EmbeddedSource(name=document.name, as_written=as_written)
+    progress.doing(f"Reading {document.name}")
+    source.add(document.quads())
+    source.prefixes = document.prefixes
+    return source
+
+
+def documents_in(folder: Path) -> list[Path]:
+    """The RDF and PROV files in and below a folder, apart from hidden ones."""
+    found = []
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("."):
+            continue
+        if not path.is_dir():
+            found += [path] if is_document(path) else []
+        elif not path.is_symlink():
+            found += documents_in(path)
+    return found
+
+
+def is_document(path: Path) -> bool:
+    if (extension := syntaxes.extension(path)) not in SHARED_EXTENSIONS:
+        return extension in syntaxes.BY_EXTENSION
+    try:
+        with opened(path) as (_, stream):
+            return any(map(syntaxes.may_hold_a_graph, blocks_of_lines(stream)))
+    except (OSError, SyntaxError):
+        return True  # so that the fault is reported

@@ -1,0 +1,37 @@
+"""Reads Turtle, TriG, N-Triples and N-Quads, as a stream."""
+
+import re
+from collections.abc import Iterator
+from io import BufferedReader
+
+from pyoxigraph import QuadParser, RdfFormat, parse
+
+from semantica_conformance.inputs.read_errors import ReadError
+from semantica_conformance.inputs.streams import blocks_of_lines, stream_of
+
+MOST_TRIPLE_TERM_DEPTH = 100
+_OPENER = b"<<("
+# Triple terms nest only as objects, so between the openers of one nest there is no closing
+# bracket and no string, other than within an IRI, an escape or a comment.
+_WITHOUT_CLOSER = re.compile(rb"""(?:[^)"'<#\\]++|<<\(|<[^<>\s]*+>|#[^\r\n]*+|\\.?|<)*+(.?)""")
+
+
+def turtle_parser(stream: BufferedReader, syntax: RdfFormat, base: str) -> QuadParser:
+    return parse(stream_of(_shallow_blocks(stream)), syntax, base_iri=base)
+
+
+def _shallow_blocks(stream: BufferedReader) -> Iterator[bytes]:
+    """Oxigraph recurses into RDF 1.2 triple terms, and deep ones would crash the process."""
+    depth = 0
+    for block in blocks_of_lines(stream):
+        # A search for one byte is many times faster than one for three.
+        if depth or (b"(" in block and _OPENER in block):
+            for stretch in _WITHOUT_CLOSER.finditer(block):
+                depth += stretch[0].count(_OPENER)
+                if depth > MOST_TRIPLE_TERM_DEPTH:
+                    raise ReadError(
+                        f"triple terms are nested more than {MOST_TRIPLE_TERM_DEPTH} deep, which "
+                        "is the limit. Name the inner triples with reifiers"
+                    )
+                depth = 0 if stretch[1] else depth
+        yield block

@@ -1,0 +1,1 @@
+"""RDF/XML and PROV-XML."""

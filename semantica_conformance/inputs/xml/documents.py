@@ -1,0 +1,103 @@
+"""Reads RDF/XML and PROV-XML.
+
+libxml2 reads the XML first. Oxigraph's own XML reader expands entities without bound, and takes
+a truncated file for a whole one.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import IO, cast
+
+from lxml import etree
+from pyoxigraph import Quad, RdfFormat, parse
+
+from semantica_conformance.inputs.read_errors import ReadError
+from semantica_conformance.inputs.streams import Blocks
+from semantica_conformance.rdf.vocabulary import PROV, RDF
+
+_PROV_ROOT = f"{{{PROV.iri}}}document"
+_MOST_LOGGED = 100  # libxml2 reports no more errors than this
+_REWORDED = (
+    (
+        "entity amplification|entity nesting|entity reference loop",
+        "XML entities expand past the limit of 1 MB or five times the file. Write their text out",
+    ),
+    (
+        "Excessive depth",
+        "elements are nested more than 256 deep, which is the limit. Refer to inner nodes by "
+        "their identifiers",
+    ),
+    (
+        "Resource limit exceeded",
+        "one text or name is longer than the limit of 10 MB. Keep it outside the graph",
+    ),
+    (
+        "Entity '.*' not defined",
+        "{cause}. External entities and DTDs are never read: declare its text in the DOCTYPE",
+    ),
+)
+
+
+def xml_quads(
+    content: bytes, syntax: str | None, base: str, prefixes: dict[str, str]
+) -> Iterator[Quad]:
+    root = _root(content)
+    prefixes.update((prefix or "", iri) for prefix, iri in root.nsmap.items())
+    if root.tag == _PROV_ROOT and syntax != "rdf-xml":
+        from semantica_conformance.inputs.prov.documents import prov_xml_quads
+
+        return prov_xml_quads(root, prefixes)
+    if root.tag == _PROV_ROOT:
+        raise ReadError("this is PROV-XML, not RDF/XML: correct its extension or --input-format")
+    if syntax == "prov-xml" or (syntax is None and RDF.iri not in root.nsmap.values()):
+        expected = "PROV-XML's prov:document" + ("" if syntax else " or RDF/XML's rdf:RDF")
+        raise ReadError.at(root, f"the root element is {root.tag}, not {expected}")
+    return _rdf_quads(root, base)
+
+
+def _root(content: bytes) -> etree._Element:
+    # Recovery serves only to let a namespace be an IRI, where libxml2 wants an ASCII URI.
+    parser = etree.XMLParser(
+        encoding="utf-8",
+        resolve_entities="internal",  # type: ignore[arg-type]
+        no_network=True,
+        recover=True,
+    )
+    root = None
+    with suppress(etree.XMLSyntaxError):
+        root = etree.fromstring(content, parser)
+    errors = list(parser.error_log.filter_from_errors())
+    for count, error in enumerate(errors, 1):
+        if error.type_name != "WAR_NS_URI" or count == _MOST_LOGGED:
+            wordings = (text for symptom, text in _REWORDED if re.search(symptom, error.message))
+            cause = next(wordings, "{cause}").format(cause=error.message.strip())
+            raise ReadError(cause, error.line, error.column)
+    if root is None:
+        raise ReadError("the XML has no root element")
+    return root
+
+
+def _rdf_quads(root: etree._Element, base: str) -> Iterator[Quad]:
+    expanded = etree.tostring(root, encoding="utf-8")
+    try:
+        yield from parse(expanded, RdfFormat.RDF_XML, base_iri=base)
+    except SyntaxError as error:
+        raise ReadError.at(_faulty_element(root, expanded, base), error.msg) from error
+
+
+def _faulty_element(root: etree._Element, expanded: bytes, base: str) -> etree._Element:
+    """Oxigraph gives no position, so feed it one element at a time and see where it stops."""
+    fed = 0
+
+    def elements() -> Iterator[bytes]:
+        nonlocal fed
+        for piece in re.finditer(rb"(?s)<[^<]*+(?:(?:<!--.*?-->|<\?.*?\?>|</)[^<]*+)*+", expanded):
+            fed += 1
+            yield piece[0]
+
+    with suppress(SyntaxError):
+        for _ in parse(cast(IO[bytes], Blocks(elements())), RdfFormat.RDF_XML, base_iri=base):
+            pass
+    return next(islice(root.iter("*"), fed - 1, None), root)

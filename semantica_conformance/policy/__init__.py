@@ -1,0 +1,1 @@
+"""Configuration, baselines, and the verdict under them."""

@@ -1,0 +1,1 @@
+"""Terms, vocabulary, XSD values and naming."""

@@ -1,0 +1,1 @@
+"""Axioms, and the rewriting of checks under them."""

@@ -1,0 +1,155 @@
+"""The axioms that checks are rewritten under: the standards', and the user's own."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from typing import cast
+
+from pyoxigraph import BlankNode, NamedNode, Triple, parse
+
+from semantica_conformance.checks.scope import Scope
+from semantica_conformance.engines.base import Source, Term
+from semantica_conformance.rdf.vocabulary import OWL, PROV, RDF, RDFS, TIME, XSD, Namespace
+from semantica_conformance.reasoning.entailment import APPLIED_AXIOMS, Entailment, Step, reachable
+from semantica_conformance.resources import bundled
+from semantica_conformance.sparql.patterns import ONLY, View
+
+_UNAPPLIED_PROPERTIES = frozenset(
+    OWL[name]
+    for name in (
+        *("allValuesFrom", "someValuesFrom", "hasValue", "onProperty", "onClass", "hasKey"),
+        *("complementOf", "disjointUnionOf", "intersectionOf", "unionOf", "oneOf", "members"),
+        *("disjointWith", "propertyChainAxiom", "propertyDisjointWith"),
+    )
+)
+_UNAPPLIED_CLASSES = frozenset(
+    OWL[f"{kind}Property"]
+    for kind in (
+        *("Asymmetric", "Functional", "InverseFunctional"),
+        *("Irreflexive", "Reflexive", "Symmetric", "Transitive"),
+    )
+)
+_STANDARD = tuple(namespace.iri for namespace in (PROV, TIME, OWL, RDF, RDFS, XSD))
+
+
+@cache
+def standard_axioms() -> tuple[Triple, ...]:
+    paths = sorted(bundled("shapes", "axioms").glob("*.ttl"))
+    return tuple(
+        quad.triple for path in paths for quad in parse(path=path, rename_blank_nodes=True)
+    )
+
+
+@cache
+def standard_terms(kind: NamedNode) -> frozenset[Term]:
+    """The PROV and OWL-Time terms that are an owl:Class, or an rdf:Property."""
+    return frozenset(
+        a.subject for a in standard_axioms() if a.object == kind and a.predicate == RDF.type
+    )
+
+
+def checking_entailment(user_axioms: Iterable[Triple] = ()) -> Entailment:
+    """The closure that checks use."""
+    return _closure(frozenset(user_axioms))
+
+
+@lru_cache(maxsize=8)
+def _closure(user_axioms: frozenset[Triple]) -> Entailment:
+    # A role is an attribute. By its domain alone it would turn an agent with a role into a
+    # relation statement that has no arguments.
+    role_domain = Triple(PROV.hadRole, RDFS.domain, PROV.Influence)
+    return Entailment(a for a in (*standard_axioms(), *user_axioms) if a != role_domain)
+
+
+def chain_views(axioms: Sequence[Triple]) -> Iterator[View]:
+    """PROV-O's qualification chains, each of two properties."""
+    values = {(axiom.subject, axiom.predicate): axiom.object for axiom in axioms}
+    for axiom in axioms:
+        if axiom.predicate == OWL.propertyChainAxiom:
+            chain = cast(BlankNode, axiom.object)
+            first = values[chain, RDF.first]
+            second = values[cast(BlankNode, values[chain, RDF.rest]), RDF.first]
+            yield View(cast(NamedNode, axiom.subject), f"?s {first} ?node . ?node {second} ?o .")
+
+
+def same_identifier_views(axioms: Sequence[Triple]) -> Iterator[View]:
+    """A relation and the influence with its identifier have the same arguments (i15, c23).
+
+    So on a typed node, prov:qualifiedInfluence and prov:influencer stand for the specific ones.
+    """
+    for general, typed, axiom_kind in (
+        (PROV.qualifiedInfluence, "?o", RDFS.range),
+        (PROV.influencer, "?s", RDFS.domain),
+    ):
+        specific = {
+            a.subject for a in axioms if a.predicate == RDFS.subPropertyOf and a.object == general
+        }
+        link = f"?s <{general.value.replace(PROV.iri, ONLY)}> ?o ."
+        for axiom in axioms:
+            if axiom.predicate == axiom_kind and axiom.subject in specific:
+                yield View(cast(NamedNode, axiom.subject), f"{link} {typed} a {axiom.object} .")
+
+
+@cache
+def standard_views() -> tuple[View, ...]:
+    return (*chain_views(standard_axioms()), *same_identifier_views(standard_axioms()))
+
+
+def axioms_in(
+    source: Source, scope: Scope, properties: frozenset[Term], classes: frozenset[Term]
+) -> list[Triple]:
+    """The axioms in a source that uses these terms, in one answer so that blank nodes match."""
+    wanted = properties & {*APPLIED_AXIOMS, *_UNAPPLIED_PROPERTIES}
+    if wanted & _UNAPPLIED_PROPERTIES:
+        wanted |= properties & {RDF.first, RDF.rest}
+    patterns = [f"{scope.pattern(f'?s {p} ?o', '?g')} BIND({p} AS ?p)" for p in wanted] + [
+        f"{scope.pattern(f'?s a {kind}', '?g')} BIND({RDF.type} AS ?p) BIND({kind} AS ?o)"
+        for kind in classes & _UNAPPLIED_CLASSES
+    ]
+    if not patterns:
+        return []
+    union = " UNION ".join(f"{{ {pattern} }}" for pattern in sorted(patterns))
+    rows = source.select(f"SELECT DISTINCT ?s ?p ?o WHERE {{ {union} }}")
+    return [Triple(cast(NamedNode, r["s"]), cast(NamedNode, r["p"]), r["o"]) for r in rows]
+
+
+@lru_cache(maxsize=16)
+def terms_under(
+    entailment: Entailment, namespace: Namespace
+) -> tuple[frozenset[Term], frozenset[Term]]:
+    """The properties, and the classes, whose use says something in that namespace."""
+    properties: set[Term] = set()
+    classes: set[Term] = set()
+    for term in standard_terms(RDF.Property):
+        if is_in(term, namespace.iri):
+            properties |= {step.property for step in entailment.spellings(Step(term))}
+    for term in standard_terms(OWL.Class):
+        if is_in(term, namespace.iri):
+            classes |= entailment.subclasses(term)
+            properties |= {step.property for step in entailment.typing_steps(term)}
+    return frozenset(properties), frozenset(classes)
+
+
+def unapplied(user_axioms: Sequence[Triple], checked: set[Term]) -> Iterator[tuple[Term, Triple]]:
+    """Each of the user's axioms that touches a checked term but is not applied, with the term."""
+    linked: dict[Term, list[Term]] = defaultdict(list)
+    for axiom in user_axioms:
+        for one, other in ((axiom.subject, axiom.object), (axiom.object, axiom.subject)):
+            if isinstance(one, BlankNode):
+                linked[one].append(other)
+    standard = set(standard_axioms() if user_axioms else ())
+    for axiom in user_axioms:
+        if axiom.predicate not in _UNAPPLIED_PROPERTIES and axiom.predicate != RDF.type:
+            continue
+        nodes = reachable([axiom.subject, axiom.object], lambda node: linked.get(node, ()))
+        named = sorted((node for node in nodes if isinstance(node, NamedNode)), key=str)
+        restates_a_standard = axiom in standard or (
+            len(named) < len(nodes) and all(is_in(node, _STANDARD) for node in named)
+        )
+        touched = [node for node in named if node in checked]
+        if touched and not restates_a_standard:
+            yield min(touched, key=lambda node: is_in(node, _STANDARD)), axiom
+
+
+def is_in(term: Term, namespace: str | tuple[str, ...]) -> bool:
+    return isinstance(term, NamedNode) and term.value.startswith(namespace)

@@ -1,0 +1,1 @@
+"""Findings, coverage and scorecards, as plain data."""

@@ -1,0 +1,161 @@
+"""What a validation found."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from pyoxigraph import NamedNode, Triple
+
+from semantica_conformance.engines.base import Term
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+
+
+class Verdict(StrEnum):
+    VALID = "valid"
+    INVALID = "invalid"
+    ERROR = "error"
+    INCONCLUSIVE = "inconclusive"
+
+    @property
+    def exit_status(self) -> int:
+        return list(Verdict).index(self)
+
+    @staticmethod
+    def worst(verdicts: Iterable["Verdict"]) -> "Verdict":
+        order = [Verdict.ERROR, Verdict.INVALID, Verdict.INCONCLUSIVE, Verdict.VALID]
+        return min(verdicts, key=order.index, default=Verdict.INCONCLUSIVE)
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    name: str
+    severity: Severity
+    profile: str
+    problem: str
+    remedy: str
+    link: str
+
+
+@dataclass(frozen=True, slots=True)
+class ShaclDetail:
+    """What a SHACL validation report says of a finding that came from a user's shape."""
+
+    shape: Term
+    component: NamedNode
+    severity: NamedNode
+    path: Term | None = None
+    path_triples: tuple[Triple, ...] = ()
+    value: Term | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: Rule
+    severity: Severity
+    focus: Term
+    message: str
+    witness: tuple[Triple, ...]
+    """The source statements that show the fault, as the user wrote them."""
+    graph: Term | None = None
+    notes: tuple[str, ...] = ()
+    """Why the witness shows the fault, where that takes an inference."""
+    shacl: ShaclDetail | None = None
+
+
+@dataclass(frozen=True)
+class NotChecked:
+    """A rule that could not be decided. An error-level one makes the verdict inconclusive."""
+
+    rule: Rule
+    reason: str
+
+
+@dataclass(frozen=True)
+class Policy:
+    """Which findings count. False if no rule is ignored or overridden and there is no baseline."""
+
+    ignore: tuple[str, ...] = ()
+    severity: Mapping[str, Severity] = field(default_factory=dict)
+    baseline: str | None = None
+    configuration: str | None = None
+    """The file that was read, if one was."""
+    fail_on: Severity = Severity.ERROR
+
+    def __bool__(self) -> bool:
+        return bool(self.ignore or self.severity or self.baseline)
+
+    def fails(self, finding: Finding) -> bool:
+        return finding.severity in (Severity.ERROR, self.fail_on)
+
+    def severity_of(self, rule: Rule) -> Severity | None:
+        """None if the rule is ignored."""
+        return None if rule.id in self.ignore else self.severity.get(rule.id, rule.severity)
+
+
+@dataclass(frozen=True)
+class SourceResult:
+    source: str
+    verdict: Verdict
+    findings: tuple[Finding, ...] = ()
+    """Those that count: neither ignored nor baselined."""
+    not_checked: tuple[NotChecked, ...] = ()
+    reason: str | None = None
+    """Why the verdict is `error` or `inconclusive`."""
+    rules: tuple[Rule, ...] = ()
+    """Every rule that was applied."""
+    prefixes: Mapping[str, str] = field(default_factory=dict)
+    ignored: tuple[Finding, ...] = ()
+    baselined: tuple[Finding, ...] = ()
+    fixed: int = 0
+    """How many of the baseline's findings no longer occur."""
+    overruled: Verdict | None = None
+    """The verdict with no policy, where that is another."""
+
+    @property
+    def downgraded(self) -> tuple[Finding, ...]:
+        """The findings that the policy turned from errors into warnings."""
+        return tuple(
+            finding
+            for finding in self.findings
+            if finding.severity is Severity.WARNING and finding.rule.severity is Severity.ERROR
+        )
+
+    @property
+    def strict_verdict(self) -> Verdict:
+        """The verdict with no rule ignored, no severity overridden and no baseline."""
+        return self.overruled or self.verdict
+
+
+@dataclass(frozen=True)
+class ValidationResult:
+    results: tuple[SourceResult, ...]
+    policy: Policy = field(default_factory=Policy)
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.worst(result.verdict for result in self.results)
+
+    @property
+    def strict_verdict(self) -> Verdict:
+        return Verdict.worst(result.strict_verdict for result in self.results)
+
+    @property
+    def valid(self) -> bool:
+        return self.verdict is Verdict.VALID
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return tuple(finding for result in self.results for finding in result.findings)
+
+    @property
+    def exit_status(self) -> int:
+        return self.verdict.exit_status
+
+    def __bool__(self) -> bool:
+        """True only when valid, so that `assert validate(...)` cannot pass by accident."""
+        return self.valid

@@ -1,1 +1,0 @@
-"""Where graphs come from: files, stores and SPARQL endpoints, behind one interface."""

@@ -1,0 +1,1 @@
+"""The SPARQL in which checks are written."""
