@@ -1,6 +1,7 @@
 """Puts the runs of one track together as a TriG document."""
 
 import uuid
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -27,8 +28,15 @@ class Evidence:
         self._batch, self._batch_size = str(uuid.uuid4()), batch_size
         self._blocks: list[bytes] = []
 
-    def add(self, run: Run, folder: Path | None, started: datetime, ended: datetime) -> None:
-        """Add a run, with whatever its `Recorder` left in the folder."""
+    def add(
+        self,
+        run: Run,
+        folder: Path | None,
+        started: datetime,
+        ended: datetime,
+        given: Iterable[str] = (),
+    ) -> None:
+        """Add a run, with its workload and whatever its `Recorder` left in the folder."""
         assert isinstance(run.graph, NamedNode)
         graph, position = run.graph, len(self._blocks)
         if folder and (folder / EXPORT).exists():
@@ -38,7 +46,8 @@ class Evidence:
                 run, export=export, export_statements=count_statements(self.source, export)
             )
         if folder and (folder / STATEMENTS).exists():
-            self._append(graph, _whole_lines(folder / STATEMENTS), position)
+            workload = "".join(f"{line}\n" for line in given).encode()
+            self._append(graph, workload + _whole_lines(folder / STATEMENTS), position)
         run = replace(
             run,
             batch=self._batch,

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 from pyoxigraph import Literal, NamedNode, RdfFormat, parse, serialize
 
 from semantica_conformance.engines.base import Term
+from semantica_conformance.evidence.traits import Traits
 from semantica_conformance.rdf.vocabulary import PREFIXES, SC
 from semantica_conformance.text import printable
 
@@ -29,6 +30,8 @@ class Recorder:
     def __init__(self, folder: Path, run: str) -> None:
         self.run = run
         """The run's own term."""
+        self.traits: Traits | None = None
+        """Set by a trial that takes the traits from the opened subject, not from its class."""
         self._folder = folder
         self._statements = (folder / STATEMENTS).open("wb")
         self._lock = threading.Lock()

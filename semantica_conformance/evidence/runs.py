@@ -1,9 +1,10 @@
 """The header of a run: who was tested, on what, and how much was recorded."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
@@ -12,9 +13,10 @@ from pyoxigraph import Literal, NamedNode, Triple
 from semantica_conformance.engines.base import GraphName, Row, Source, Term
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.evidence.recorder import literal
+from semantica_conformance.evidence.traits import FINEST_TICK, Traits
 from semantica_conformance.rdf.vocabulary import SC
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Status(StrEnum):
@@ -48,6 +50,11 @@ class Run:
     """Shared by the runs that were written together, so that a missing one shows."""
     batch_size: int | None = None
     position: int | None = None
+    format: int = FORMAT_VERSION
+    sample: int | None = None
+    """The size that was asked for. With the seed, traits and `only`, it fixes the workload."""
+    traits: Traits = field(default_factory=Traits)
+    only: tuple[str, ...] = ()
 
     def select(self, source: Source, query: str) -> list[Row]:
         """Ask a query of this run's graph alone."""
@@ -67,6 +74,8 @@ _TEXTS = {
     "batch": "batch",
 }
 _NUMBERS = {
+    "format": "formatVersion",
+    "sample": "sampleLimit",
     "size": "sampleSize",
     "seed": "seed",
     "batch_size": "batchSize",
@@ -80,18 +89,27 @@ def header(run: Run, started: datetime, ended: datetime) -> str:
     """The run's description in Turtle. Its graph and the run itself have one name."""
     properties = [
         "a sc:Run, prov:Activity",
-        f"sc:formatVersion {FORMAT_VERSION}",
         f"prov:startedAtTime {literal(started)}",
         f"prov:endedAtTime {literal(ended)}",
         f"sc:synthetic {literal(run.synthetic)}",
         *(
             f"sc:{term} {literal(value)}"
-            for field, term in {**_TEXTS, **_NUMBERS}.items()
-            if (value := getattr(run, field)) is not None
+            for name, term in {**_TEXTS, **_NUMBERS}.items()
+            if (value := getattr(run, name)) is not None
         ),
         *([f"sc:export {run.export}"] if run.export else []),
+        *(f"sc:only {literal(name)}" for name in run.only),
+        *_declared(run.traits),
     ]
     return f"{run.graph} " + " ;\n  ".join(properties) + " .\n"
+
+
+def _declared(traits: Traits) -> Iterator[str]:
+    if traits.tick != FINEST_TICK:
+        yield f"sc:declaredTickMicroseconds {traits.tick // FINEST_TICK}"
+    for term, instant in (("declaredEarliest", traits.earliest), ("declaredLatest", traits.latest)):
+        if instant is not None:
+            yield f"sc:{term} {literal(instant)}"
 
 
 def find_runs(source: Source) -> list[Run]:
@@ -102,7 +120,7 @@ def find_runs(source: Source) -> list[Run]:
     # Where the default graph is the union of the named ones, it shows their runs again.
     seen = {name for name, _ in named}
     described = named | {key: values for key, values in unnamed.items() if key[0] not in seen}
-    exports = {values[SC.export] for values in described.values() if SC.export in values}
+    exports = {export for values in described.values() for export in values.get(SC.export, ())}
     runs = [
         _run(source.name, graph, values)
         for (_, graph), values in described.items()
@@ -111,33 +129,54 @@ def find_runs(source: Source) -> list[Run]:
     return sorted(runs, key=lambda run: (run.track, run.batch or "", run.position or 0, run.kind))
 
 
-def _described(rows: list[Row]) -> dict[tuple[Term, Term | None], dict[Term, Term]]:
-    described: dict[tuple[Term, Term | None], dict[Term, Term]] = defaultdict(dict)
+_Values = dict[Term, list[Term]]
+
+
+def _described(rows: list[Row]) -> dict[tuple[Term, Term | None], _Values]:
+    described: dict[tuple[Term, Term | None], _Values] = defaultdict(dict)
     for row in rows:
-        described[row["run"], row.get("graph")][row["property"]] = row["value"]
+        described[row["run"], row.get("graph")].setdefault(row["property"], []).append(row["value"])
     return described
 
 
-def _run(source: str, graph: Term | None, values: dict[Term, Term]) -> Run:
+def _run(source: str, graph: Term | None, values: _Values) -> Run:
     """Read what is there. The shapes say what is missing or malformed."""
-    text = {key: value.value for key, value in values.items() if isinstance(value, Literal)}
-    if (version := text.get(SC.formatVersion)) not in (None, str(FORMAT_VERSION)):
+    text = {key: value.value for key, (value, *_) in values.items() if isinstance(value, Literal)}
+    if (version := text.get(SC.formatVersion, "1")) not in map(str, range(1, FORMAT_VERSION + 1)):
         raise ConformanceError(
-            f"{source} is in evidence format {version}; this release reads format {FORMAT_VERSION}"
+            f"{source} is in evidence format {version}; "
+            f"this release reads formats up to {FORMAT_VERSION}"
         )
     fields: dict[str, Any] = dict.fromkeys(("track", "kind", "subject", "dataset", "status"), "?")
-    fields |= {field: text[SC[term]] for field, term in _TEXTS.items() if SC[term] in text}
-    for field, term in _NUMBERS.items():
+    fields |= {name: text[SC[term]] for name, term in _TEXTS.items() if SC[term] in text}
+    for name, term in _NUMBERS.items():
         with suppress(KeyError, ValueError):
-            fields[field] = int(text[SC[term]])
-    export = values.get(SC.export)
+            fields[name] = int(text[SC[term]])
+    export, *_ = values.get(SC.export) or [None]
+    only = sorted(each.value for each in values.get(SC.only, ()) if isinstance(each, Literal))
     assert not isinstance(graph, Literal | Triple)
     return Run(
         graph,
         synthetic=text.get(SC.synthetic) in ("true", "1"),
         export=export if isinstance(export, NamedNode) else None,
+        traits=_traits(text),
+        only=tuple(only),
         **fields,
     )
+
+
+def _traits(text: dict[Term, str]) -> Traits:
+    def instant(term: Term) -> datetime | None:
+        return datetime.fromisoformat(text[term]) if term in text else None
+
+    try:
+        tick = int(text.get(SC.declaredTickMicroseconds, 1)) * FINEST_TICK
+        earliest, latest = instant(SC.declaredEarliest), instant(SC.declaredLatest)
+        traits = Traits(tick, earliest=earliest, latest=latest)
+        traits.holds(datetime.now(UTC))  # raises where a time has no zone
+    except (ValueError, TypeError, OverflowError) as error:
+        raise ConformanceError(f"a run's declared traits cannot be read: {error}") from error
+    return traits
 
 
 def count_statements(source: Source, graph: GraphName | None) -> int:

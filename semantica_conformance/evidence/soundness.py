@@ -16,7 +16,9 @@ from semantica_conformance.shacl import Constraint, ShapesGraph, compile_shapes
 
 def inspections(source: Source, run: Run, shapes: str) -> list[Callable[[], list[str]]]:
     """Independent checks of one run's record. Each returns the defects that it finds."""
-    names = ["run", shapes] if run.status == Status.COMPLETED else ["run"]
+    names = ["run"]
+    if run.status == Status.COMPLETED:
+        names += [shapes, *(f"{shapes}.{version}" for version in range(2, run.format + 1))]
     constraints = [each for name in names for each in _constraints(name, source.as_written)]
     return [
         partial(_miscounts, source, run),
@@ -84,7 +86,10 @@ def _violations(source: Source, run: Run, constraint: Constraint) -> list[str]:
 
 @cache
 def _constraints(name: str, as_written: bool) -> tuple[Constraint, ...]:
-    shapes = ShapesGraph.read(bundled("shapes", "evidence", f"{name}.ttl"))
+    path = bundled("shapes", "evidence") / f"{name}.ttl"
+    if "." in name and not path.exists():
+        return ()  # that format asks nothing more of the track
+    shapes = ShapesGraph.read(path)
     compiled = compile_shapes(shapes, as_written=as_written)
     assert not compiled.uncompiled, f"shapes/evidence/{name}.ttl: {compiled.uncompiled}"
     return tuple(compiled.constraints)

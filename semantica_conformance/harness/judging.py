@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -73,7 +74,13 @@ def gate(
         elif result.outcome not in (Outcome.UNTESTED, Outcome.INAPPLICABLE):
             measurements.append(_measurement(result))
     gates += [_beside(gates, result) for result in self_checks]
-    gates += _missing_kinds([run for _, run in runs])
+    if not any(run.only for _, run in runs):
+        gates += _missing_kinds([run for _, run in runs])
+    for track in dict.fromkeys(run.track for _, run in runs):
+        with suppress(ConformanceError):
+            if conclude := load_track(track).conclude:
+                own = [each for each in gates if each.track == track]
+                gates += conclude(own, [run for _, run in runs if run.track == track])
     gates += [
         _unsound(runs[0][1], f"{source.name} changed while it was being judged")
         for source, fingerprint in fingerprints
@@ -186,7 +193,8 @@ def _missing_kinds(runs: Sequence[Run]) -> Iterator[GateResult]:
             track = load_track(name)
         except ConformanceError:
             continue  # already reported for each of its runs
-        required = [kind for kind in track.kinds if kind.required]
+        newest = max(run.format for run in runs if run.track == name)
+        required = [kind for kind in track.kinds if kind.required and kind.since <= newest]
         takes_part = any(kind.name in attempted[name] for kind in required)
         for kind in required:
             if kind.name not in kinds:
@@ -196,7 +204,7 @@ def _missing_kinds(runs: Sequence[Run]) -> Iterator[GateResult]:
             else:
                 continue
             for metric in kind.metrics:
-                if metric.gated:
+                if metric.gated and metric.since <= newest:
                     yield replace(unjudged(track, metric, "-"), detail=reason)
 
 

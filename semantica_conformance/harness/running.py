@@ -12,6 +12,7 @@ from typing import TypeVar
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.evidence.document import Evidence, new_name
 from semantica_conformance.evidence.runs import Run, Status
+from semantica_conformance.evidence.traits import Traits
 from semantica_conformance.harness.isolation import Stopped, isolated_call
 from semantica_conformance.harness.judging import gate
 from semantica_conformance.harness.probes import NAMED_APIS
@@ -51,7 +52,7 @@ def run(
     scorecards = []
     for track in map(load_track, dict.fromkeys(tracks or numbered)):
         doing(f"Track {track.id}: reading the workloads")
-        evidence = record(track, track.trials(settings), subject, seed=seed, timeout=timeout)
+        evidence = record(track, track.trials, subject, settings)
         if out is not None:
             evidence.write(Path(out, f"{track.id}.trig"))
         scorecards.append(gate(evidence.source))
@@ -84,8 +85,9 @@ def require_writable(folder: Path) -> None:
 
 def record(
     track: Track,
-    trials: Iterable[Trial | Untested],
+    trials: Iterable[Trial | Untested] | Callable[[Settings], Iterable[Trial | Untested]],
     subject: str | type | Subject = "reference",
+    settings: Settings | None = None,
     *,
     seed: int = 0,
     timeout: float | None = None,
@@ -103,7 +105,12 @@ def record(
     if isinstance(description, str):
         raise ConformanceError(description)
 
-    plan = list(_plan(track, trials, description, seed, probing))
+    settings = replace(settings or Settings(seed=seed, timeout=timeout), traits=description.traits)
+    if callable(trials):
+        trials = trials(
+            replace(settings, traits=Traits()) if settings.traits.excess() else settings
+        )
+    plan = list(_plan(track, trials, description, settings, probing))
     evidence = Evidence(f"track {track.id}", len(plan))
     for planned, trial, api in plan:
         started = datetime.now(UTC)
@@ -112,14 +119,16 @@ def record(
             continue
         doing(f"Track {track.id}: {trial.kind} on {trial.dataset}")
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            work = partial(attempt, entrant, api, trial, Path(folder), str(planned.graph))
+            sent = replace(trial, given=None, anchored=None)
+            work = partial(attempt, entrant, api, sent, Path(folder), str(planned.graph))
             try:
-                status, cause = call(work, Path(folder), timeout or trial.timeout)
+                status, cause, traits = call(work, Path(folder), settings.timeout or trial.timeout)
             except Stopped as error:
-                status, cause = Status.FAILED, str(error)
+                status, cause, traits = Status.FAILED, str(error), None
             ended = replace(planned, status=status.value, note=cause or trial.note)
+            ended = replace(ended, traits=traits or ended.traits)
             kept = None if status is Status.INAPPLICABLE else Path(folder)
-            evidence.add(ended, kept, started, datetime.now(UTC))
+            evidence.add(ended, kept, started, datetime.now(UTC), (trial.given or tuple)())
     return evidence
 
 
@@ -128,18 +137,25 @@ def _direct_call(call: Callable[[], Result], folder: Path, timeout: float) -> Re
 
 
 def _plan(
-    track: Track, trials: Iterable[Trial | Untested], subject: Description, seed: int, probing: bool
+    track: Track,
+    trials: Iterable[Trial | Untested],
+    subject: Description,
+    settings: Settings,
+    probing: bool,
 ) -> Iterator[tuple[Run, Trial | None, int | None]]:
     """Each run to be recorded, with the trial and the API, if there is anything to attempt."""
 
     def planned(trial: Trial | Untested, status: Status, note: str | None = None) -> Run:
         header = Run(new_name(), track.id, trial.kind, subject.name, trial.dataset, status.value)
-        header = replace(header, version=subject.version, seed=seed, note=note)
+        header = replace(header, version=subject.version, seed=settings.seed, note=note)
+        header = replace(header, sample=settings.sample, traits=subject.traits, only=settings.only)
         if isinstance(trial, Untested):
             return header
         return replace(header, digest=trial.digest, size=trial.size, synthetic=trial.synthetic)
 
     for trial in trials:
+        if not settings.selects(trial.kind, trial.dataset, *getattr(trial, "parts", ())):
+            continue
         apis = {
             index: name
             for index, (name, kinds) in enumerate(subject.apis)
@@ -156,7 +172,7 @@ def _plan(
         else:
             for index, name in apis.items():
                 yield replace(planned(trial, Status.COMPLETED), api=name), trial, index
-    if probing and subject.probes:
+    if probing and subject.probes and settings.selects(NAMED_APIS.name):
         digest = digest_of("\n".join(subject.probes))
         trial = Trial(NAMED_APIS.name, "specification", _no_drive, digest, len(subject.probes))
         yield planned(trial, Status.COMPLETED), trial, None

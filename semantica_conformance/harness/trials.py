@@ -1,6 +1,5 @@
 """The subject's side of a run. These functions are called where the subject may safely fail."""
 
-import traceback
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,12 +7,12 @@ from pathlib import Path
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.evidence.recorder import Recorder
 from semantica_conformance.evidence.runs import Status
+from semantica_conformance.evidence.traits import Traits
 from semantica_conformance.harness.isolation import is_out_of_room
 from semantica_conformance.harness.probes import call_probes
 from semantica_conformance.subjects import Subject, Unsupported, load_subject
+from semantica_conformance.tracks.causes import cause_of
 from semantica_conformance.tracks.model import Trial
-
-_LONGEST_CAUSE = 500
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,7 @@ class Description:
     apis: tuple[tuple[str | None, tuple[str, ...] | None], ...]
     """The name of each API, and the kinds of run that it takes part in."""
     probes: tuple[str, ...]
+    traits: Traits
 
 
 def describe(entrant: Entrant) -> Description | str:
@@ -42,14 +42,22 @@ def describe(entrant: Entrant) -> Description | str:
         return str(error)
     part = subject.part(entrant.slug, entrant.protocol)
     apis = tuple((api.name, api.kinds) for api in part.apis)
-    return Description(subject.name, subject.version, apis, tuple(part.probes))
+    declared = (getattr(api.open, "traits", None) for api in part.apis)
+    traits = next((each for each in declared if isinstance(each, Traits)), Traits())
+    return Description(subject.name, subject.version, apis, tuple(part.probes), _plain(traits))
+
+
+def _plain(traits: Traits) -> Traits:
+    """Without what a subclass adds, which may be the subject's own."""
+    return Traits(traits.tick, earliest=traits.earliest, latest=traits.latest)
 
 
 def attempt(
     entrant: Entrant, api: int | None, trial: Trial, folder: Path, run: str
-) -> tuple[Status, str | None]:
+) -> tuple[Status, str | None, Traits | None]:
     """Put one API through a trial, or with no API call the probes. Returns how that ended."""
     part = load_subject(entrant.subject).part(entrant.slug, entrant.protocol)
+    status, cause = Status.COMPLETED, None
     with closing(Recorder(folder, run)) as evidence:
         try:
             if api is None:
@@ -57,19 +65,10 @@ def attempt(
             else:
                 trial.drive(part.apis[api].open, evidence)
         except Unsupported as error:
-            return Status.INAPPLICABLE, str(error) or "the subject declares no such feature"
+            status = Status.INAPPLICABLE
+            cause = str(error) or "the subject declares no such feature"
         except (Exception, SystemExit) as error:
             if is_out_of_room(error):
                 raise
-            return Status.FAILED, cause_of(error)
-    return Status.COMPLETED, None
-
-
-def cause_of(error: BaseException) -> str:
-    """The exception, and the function that raised it."""
-    if isinstance(error, ConformanceError):
-        return str(error)
-    cause = f"{type(error).__name__}: {error}"[:_LONGEST_CAUSE]
-    for frame in traceback.extract_tb(error.__traceback__)[-1:]:
-        cause += f" (in {frame.name}, {Path(frame.filename).name}:{frame.lineno})"
-    return cause
+            status, cause = Status.FAILED, cause_of(error)
+    return status, cause, evidence.traits and _plain(evidence.traits)

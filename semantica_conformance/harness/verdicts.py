@@ -35,7 +35,7 @@ def judge(
         if run.status in _UNMEASURED:
             return replace(result, outcome=_UNMEASURED[run.status])
         reading = measure(source, run, track, metric)
-        outcome, reason = _outcome(track, metric, reading)
+        outcome, reason = _outcome(run, track, metric, reading)
         shown: list[str | Exhibit] = list(reading.witnesses)
         if outcome is Outcome.FAILED or not metric.gated:
             shown += witnesses(source, run, track, metric)
@@ -54,9 +54,13 @@ def judge(
     )
 
 
-def _outcome(track: Track, metric: Metric, reading: Reading) -> tuple[Outcome, str | None]:
+def _outcome(
+    run: Run, track: Track, metric: Metric, reading: Reading
+) -> tuple[Outcome, str | None]:
     if reading.inapplicable:
         return Outcome.INAPPLICABLE, None
+    if reading.n == 0 and run.format < metric.since:
+        return Outcome.UNTESTED, f"evidence in format {run.format} has no data for this gate"
     if reading.n == 0 or reading.value is None:
         return Outcome.CANT_TELL, "the run holds nothing to measure"
     if metric.gated and not thresholds(track.slug)[metric.name].admits(reading.value):

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.evidence.traits import Traits as Traits
 
 ENTRY_POINTS = "semantica_conformance.subjects"
 

@@ -7,20 +7,31 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from semantica_conformance.engines.base import Source
+from semantica_conformance.engines.base import Row, Source
 from semantica_conformance.evidence.recorder import Recorder
 from semantica_conformance.evidence.runs import Run
-from semantica_conformance.results.scorecards import Exhibit
+from semantica_conformance.evidence.traits import Traits
+from semantica_conformance.results.scorecards import Exhibit, GateResult
 
 Item = TypeVar("Item")
+Select = Callable[[str], list[Row]]
+"""Asks a query of one run's graph."""
 
 
 @dataclass(frozen=True)
 class Settings:
+    """All that a workload may depend on, so that `gate` can build it again."""
+
     data_dir: Path | None = None
     sample: int | None = None
     seed: int = 0
     timeout: float | None = None
+    traits: Traits = field(default_factory=Traits)
+    only: tuple[str, ...] = ()
+
+    def selects(self, *names: str) -> bool:
+        """Whether `--only` lets through something that goes by these names."""
+        return not self.only or not set(self.only).isdisjoint(names)
 
     def sampled(self, items: Sequence[Item]) -> list[Item]:
         """At most `sample` of the items, in their own order, the same for the same seed."""
@@ -43,6 +54,19 @@ class Trial:
     synthetic: bool = False
     timeout: float = 120
     note: str | None = None
+    given: Callable[[], Iterable[str]] | None = None
+    """Turtle for all that the workload fixes: questions, gold, writes. The harness records it.
+
+    `gate` builds it again and compares. Its classes and `sc:` properties, but for the two time
+    axes, are the workload's alone; `drive` must not add its other properties to what it names.
+    """
+    anchored: Callable[[Select], Iterable[str]] | None = None
+    """Like `given`, for what `drive` records because it counts from the subject's clock.
+
+    It reads the clock's readings from the run. Only the things that it names are compared.
+    """
+    parts: tuple[str, ...] = ()
+    """Names besides its kind and dataset that `--only` may give. The track does the narrowing."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +90,8 @@ class Reading:
     detail: str | None = None
     witnesses: tuple[str | Exhibit, ...] = ()
     inapplicable: bool = False
+    part: str | None = None
+    """What `--only` takes to repeat a failure, if less than the dataset will do."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +110,8 @@ class Metric:
     """In place of the query, for what one SELECT cannot compute."""
     variable: str = "value"
     """The column that holds its value. Metrics that share a query ask it once."""
+    since: int = 1
+    """The first evidence format with its data. An older run where `n` is 0 leaves it untested."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +123,12 @@ class Kind:
     required: bool = True
     """Whether evidence of the track is incomplete without such a run."""
     shapes: str | None = None
-    """The stem of its file in `shapes/evidence/`, if that is not the track's slug."""
+    """The stem of its file in `shapes/evidence/`, if that is not the track's slug.
+
+    From evidence format 2 on, `<stem>.2.ttl` applies too, if there is one.
+    """
+    since: int = 1
+    """The first evidence format that is incomplete without it."""
 
 
 @dataclass(frozen=True)
@@ -108,3 +141,5 @@ class Track:
     trials: Callable[[Settings], Iterable[Trial | Untested]]
     self_checks: tuple[str, ...] = ()
     """The kinds of run that test this toolkit, and never open the subject."""
+    conclude: Callable[[Sequence[GateResult], Sequence[Run]], Iterable[GateResult]] | None = None
+    """Further results, drawn from the track's gates and runs together."""

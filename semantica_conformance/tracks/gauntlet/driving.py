@@ -8,7 +8,7 @@ from itertools import count
 from string import ascii_uppercase
 
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.harness.trials import cause_of
+from semantica_conformance.tracks.causes import cause_of
 from semantica_conformance.tracks.gauntlet.histories import (
     AFTER,
     History,
