@@ -12,7 +12,7 @@ from typing import TypeVar
 import click
 
 from semantica_conformance.files import replacing
-from semantica_conformance.inputs.reading import is_document
+from semantica_conformance.inputs.folders import list_folder
 from semantica_conformance.reports import FORMATS, render
 from semantica_conformance.results.findings import ValidationResult
 from semantica_conformance.results.scorecards import Scorecard
@@ -68,16 +68,16 @@ def require_apart(output: Path | None, inputs: Iterable[str | Path | None]) -> N
     for given in filter(None, inputs):
         if (place := Path(os.path.realpath(given))) == target:
             raise click.UsageError(f"--output would overwrite {printable(str(given))}.")
-        if place in target.parents and _is_read_from_folders(target.relative_to(place), target):
+        if place in target.parents and _is_read_from(place, target):
             raise click.UsageError(
                 printable(f"--output would overwrite {output}, which is read as part of {given}.")
             )
 
 
-def _is_read_from_folders(inner: Path, path: Path) -> bool:
-    if not path.is_file() or any(part.startswith(".") for part in inner.parts):
+def _is_read_from(folder: Path, path: Path) -> bool:
+    if not path.is_file():
         return False
-    return path.suffix.lower() in (".rq", ".sparql") or is_document(path)
+    return path.suffix.lower() in (".rq", ".sparql") or path in list_folder(folder).documents
 
 
 @contextmanager

@@ -6,10 +6,10 @@ The folder holds one Oxigraph store for each document, and a manifest that is wr
 import json
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from pyoxigraph import NamedNode, Store
+from pyoxigraph import BlankNode, NamedNode, Store
 
 from semantica_conformance import progress
 from semantica_conformance.engines.embedded import EmbeddedSource, disguised
@@ -17,7 +17,7 @@ from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import replacing
 from semantica_conformance.inputs.reading import Document
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MANIFEST = "semantica-conformance-store.json"
 _DOCUMENTS = "documents"
 
@@ -32,6 +32,16 @@ class StoredDocument:
     """Each property that has literals, with their datatype, which rules out some checks."""
     error: str | None = None
     """Why the document could not be loaded."""
+    bundle_names: list[str] = field(default_factory=list)
+    """IRIs, and labels after `_:`. Format 1 has none."""
+
+    @property
+    def bundles(self) -> set[NamedNode | BlankNode]:
+        """As `Document.bundles`."""
+        return {
+            BlankNode(name[2:]) if name.startswith("_:") else NamedNode(name)
+            for name in self.bundle_names
+        }
 
 
 class DiskStore:
@@ -67,7 +77,10 @@ class DiskStore:
         store.optimize()  # or each look-up would search one file for every batch that was loaded
         store.flush()
         listed = sorted([iri.value for iri in kind] for kind in kinds)
-        return StoredDocument(document.name, folder, len(store), document.prefixes, listed)
+        bundles = sorted(str(name).strip("<>") for name in document.bundles)
+        return StoredDocument(
+            document.name, folder, len(store), document.prefixes, listed, bundle_names=bundles
+        )
 
     def documents(self) -> list[StoredDocument]:
         if not self._manifest.exists():
@@ -98,10 +111,10 @@ class DiskStore:
     def _read_manifest(self) -> list[StoredDocument] | None:
         try:
             manifest = json.loads(self._manifest.read_bytes())
-            if manifest["format"] != FORMAT_VERSION:
+            if manifest["format"] not in range(1, FORMAT_VERSION + 1):
                 raise ConformanceError(
                     f"{self._folder} has store format {manifest['format']}, and this version "
-                    f"reads format {FORMAT_VERSION}. Upgrade semantica-conformance"
+                    f"reads up to format {FORMAT_VERSION}. Upgrade semantica-conformance"
                 )
             entries = manifest["documents"]
             return None if entries is None else [StoredDocument(**entry) for entry in entries]

@@ -12,7 +12,8 @@ from semantica_conformance.engines.base import Source
 from semantica_conformance.engines.disk import DiskStore
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.inputs.reading import STANDARD_INPUT, Document, documents_in
+from semantica_conformance.inputs.folders import list_folder
+from semantica_conformance.inputs.reading import STANDARD_INPUT, Document
 
 if TYPE_CHECKING:
     import rdflib
@@ -82,14 +83,11 @@ def _at_path(path: str, reader: Callable[[str | Path], Document]) -> Iterator[Do
     elif path == STANDARD_INPUT or not os.path.isdir(path):  # noqa: PTH112 (never raises)
         yield reader(path)
     else:
-        try:
-            found = documents_in(Path(path))
-        except OSError as error:
-            yield _unreadable(str(error.filename), f"cannot be listed: {error.strerror}")
-        else:
-            yield from (
-                map(reader, found) if found else [_unreadable(path, "holds no RDF or PROV file")]
-            )
+        listing = list_folder(Path(path))
+        yield from map(reader, listing.documents)
+        yield from (_unreadable(str(left.path), left.reason) for left in listing.unopened)
+        if not (listing.documents or listing.unopened):
+            yield _unreadable(path, "holds no RDF or PROV file")
 
 
 def _unreadable(name: str, cause: str) -> Pending:

@@ -17,7 +17,8 @@ from semantica_conformance.evidence.soundness import crowded_graphs, inspections
 from semantica_conformance.harness.probes import NAMED_APIS
 from semantica_conformance.harness.remembering import RememberingSource
 from semantica_conformance.harness.verdicts import UNSOUND, judge, unjudged
-from semantica_conformance.inputs.reading import documents_in, load
+from semantica_conformance.inputs.folders import all_documents_in
+from semantica_conformance.inputs.reading import load
 from semantica_conformance.progress import doing
 from semantica_conformance.results.scorecards import GateResult, Measurement, Outcome, Scorecard
 from semantica_conformance.tracks import load_track
@@ -106,7 +107,7 @@ def _sources(
         if not isinstance(each, str | os.PathLike):
             yield each
             continue
-        paths = documents_in(Path(each)) if Path(each).is_dir() else [Path(each)]
+        paths = all_documents_in(Path(each)) if Path(each).is_dir() else [Path(each)]
         if not paths:
             raise ConformanceError(f"{each} holds no RDF file")
         for path in paths:

@@ -4,7 +4,7 @@ import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from typing import Any, Self
 
-from semantica_conformance.inputs.syntaxes import FAMILY_OF, family_of_content
+from semantica_conformance.inputs.syntaxes import ARCHIVE, FAMILY_OF, LFS_POINTER, family_of_content
 
 _LONGEST_CAUSE = 400
 _PARSER_POSITION = re.compile(r"^Parser error (at|between) line .*?: ")
@@ -16,17 +16,14 @@ _IMPOSTORS = (
         "the file is UTF-16. Save it as UTF-8, or convert it with `iconv -f UTF-16 -t UTF-8`",
     ),
     (
-        rb"version https://git-lfs\.github\.com/spec/",
+        LFS_POINTER,
         "this is a Git LFS pointer, not the file that it stands for. Run `git lfs pull`",
     ),
     (
         rb"(?i)\s*(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)*(<!doctype html|<html(\s|>\s*<(head|body)))",
         "this is an HTML page, such as an error or login page. Download the raw file again",
     ),
-    (
-        rb"PK\x03\x04|BZh[1-9]|\xfd7zXZ|\x28\xb5\x2f\xfd|\x1f\x8b|(?s:.{257})ustar",
-        "this is an archive. Unpack it first: only a single gzipped file is read as it is",
-    ),
+    (ARCHIVE, "this is an archive. Unpack it first: only gzip, bzip2, xz and Zstandard are read"),
 )
 _REMEDIES = (
     (

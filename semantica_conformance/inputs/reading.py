@@ -11,8 +11,9 @@ from semantica_conformance import progress
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.inputs import syntaxes
+from semantica_conformance.inputs.declarations import Declarations
 from semantica_conformance.inputs.read_errors import explained
-from semantica_conformance.inputs.streams import blocks_of_lines, opened
+from semantica_conformance.inputs.streams import opened
 from semantica_conformance.inputs.syntaxes import SHARED_EXTENSIONS, SYNTAXES, Family
 from semantica_conformance.inputs.turtle.documents import turtle_parser
 
@@ -35,8 +36,11 @@ class Document:
         self.name = "<stdin>" if self.path is None else str(path)
         self.base = (self.path or Path("stdin")).absolute().as_uri()
         """What relative IRIs are resolved against."""
-        self.prefixes: dict[str, str] = {}
+        self._declared = Declarations()
+        self.prefixes = self._declared.prefixes
         """Filled once the quads have been read."""
+        self.bundles = self._declared.bundles
+        """The graphs that the syntax itself makes bundles. Filled once the quads have been read."""
         self._extension = syntaxes.extension(Path(path))
         self._syntax = input_format or syntaxes.BY_EXTENSION.get(self._extension)
         self._contexts = contexts or {}
@@ -93,14 +97,14 @@ class Document:
         if family is Family.XML:
             from semantica_conformance.inputs.xml.documents import xml_quads
 
-            return xml_quads(content, self._syntax, self.base, self.prefixes)
+            return xml_quads(content, self._syntax, self.base, self._declared)
         if family is Family.JSON:
             from semantica_conformance.inputs.json.documents import json_quads
 
-            return json_quads(content, self._syntax, self.base, self.prefixes, self._contexts)
+            return json_quads(content, self._syntax, self.base, self._declared, self._contexts)
         from semantica_conformance.inputs.prov.documents import prov_n_quads
 
-        return prov_n_quads(content, self.prefixes)
+        return prov_n_quads(content, self._declared)
 
 
 def load(
@@ -116,26 +120,3 @@ def load_document(document: Document, *, as_written: bool = True) -> EmbeddedSou
     source.add(document.quads())
     source.prefixes = document.prefixes
     return source
-
-
-def documents_in(folder: Path) -> list[Path]:
-    """The RDF and PROV files in and below a folder, apart from hidden ones."""
-    found = []
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith("."):
-            continue
-        if not path.is_dir():
-            found += [path] if is_document(path) else []
-        elif not path.is_symlink():
-            found += documents_in(path)
-    return found
-
-
-def is_document(path: Path) -> bool:
-    if (extension := syntaxes.extension(path)) not in SHARED_EXTENSIONS:
-        return extension in syntaxes.BY_EXTENSION
-    try:
-        with opened(path) as (_, stream):
-            return any(map(syntaxes.may_hold_a_graph, blocks_of_lines(stream)))
-    except (OSError, SyntaxError):
-        return True  # so that the fault is reported

@@ -1,31 +1,31 @@
-"""The bytes of a file or of standard input, unzipped and without a byte order mark."""
+"""The bytes of a file or of standard input, decompressed and without a byte order mark."""
 
 import sys
-import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
-from gzip import BadGzipFile, GzipFile
 from io import BufferedReader, BytesIO, RawIOBase
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import IO, TYPE_CHECKING, cast
+
+from xopen import xopen
 
 from semantica_conformance.inputs.read_errors import ReadError
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
-MOST_GZIP_RATIO = 250
+MOST_EXPANSION = 250
+MOST_LAYERS = 4
 _BLOCK = 1 << 18
 _LONGEST_LINE = 1 << 24
 _HEAD = 1 << 16
-_GZIP_MAGIC = b"\x1f\x8b"
 # The ratio is judged a stride ahead of the parser, so a bomb is refused before it is parsed.
-# A file that unzips to less than one stride may have any ratio.
-_GZIP_STRIDE = 1 << 23
-_GZIP_SIP = 1 << 12
+# A file that expands to less than one stride may have any ratio.
+_STRIDE = 1 << 23
+_SIP = 1 << 12
 
 
 class Blocks(RawIOBase):
@@ -34,7 +34,6 @@ class Blocks(RawIOBase):
     def __init__(self, blocks: Iterable[bytes]) -> None:
         self._blocks = filter(None, blocks)
         self._current = BytesIO()
-        self.taken = 0
 
     def readable(self) -> bool:
         return True
@@ -43,7 +42,25 @@ class Blocks(RawIOBase):
         if not (size := self._current.readinto(buffer)):
             self._current = BytesIO(next(self._blocks, b""))
             size = self._current.readinto(buffer)
+        return size
+
+
+class _Metered(RawIOBase):
+    """Hands a decompressor little at a time, so that `taken` is what it has really used."""
+
+    def __init__(self, stream: BufferedReader) -> None:
+        self._stream = stream
+        self.peek = stream.peek
+        self.taken = 0
+        self.has_ended = False
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        size = self._stream.readinto(memoryview(buffer)[:_SIP])
         self.taken += size
+        self.has_ended = not size
         return size
 
 
@@ -61,28 +78,43 @@ def opened(path: Path | None) -> Iterator[tuple[bytes, BufferedReader]]:
     """How the content begins, and a stream of all of it. With no path, standard input."""
     opening = path.open("rb") if path else nullcontext(cast(BufferedReader, sys.stdin.buffer))
     with opening as file:
-        first = file.read(_GZIP_SIP)
-        zipped = first.startswith(_GZIP_MAGIC)
         # `read` would wait for a whole block from a pipe, and keep Ctrl-C waiting too.
-        blocks = chain([first], iter(partial(file.read1, _GZIP_SIP if zipped else _BLOCK), b""))
-        content = stream_of(_unzipped(blocks) if zipped else blocks)
+        blocks = chain([file.read(_SIP)], iter(partial(file.read1, _BLOCK), b""))
+        content = _decompressed(stream_of(blocks))
         head = content.read(_HEAD).removeprefix(BOM_UTF8)
         yield head, stream_of(chain([head], iter(partial(content.read, _BLOCK), b"")))
 
 
-def _unzipped(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    zipped = Blocks(blocks)
+def _decompressed(stream: BufferedReader) -> BufferedReader:
+    """A download may be compressed again on its way, so each layer is taken off."""
+    layers: list[_Metered] = []
+    while len(layers) <= MOST_LAYERS:
+        layers.append(packed := _Metered(stream))
+        content: object = xopen(cast(IO[bytes], packed), "rb", threads=0)
+        if content is packed:
+            return stream
+        stream = stream_of(_expanded(cast(IO[bytes], content), packed, layers[0]))
+    raise ReadError(f"the file is compressed more than {MOST_LAYERS} times, which is the limit")
+
+
+def _expanded(content: IO[bytes], packed: _Metered, file: _Metered) -> Iterator[bytes]:
+    size = 0
+    again = "Download or export it again"
     try:
-        with GzipFile(fileobj=BufferedReader(zipped, _GZIP_SIP)) as content:
-            while block := content.read(_GZIP_STRIDE):
-                if content.tell() >= max(_GZIP_STRIDE, MOST_GZIP_RATIO * zipped.taken):
-                    raise ReadError(
-                        f"the gzip data expands more than {MOST_GZIP_RATIO} times, which is the "
-                        "limit. If you trust the file, unzip it first"
-                    )
-                yield block
+        while block := content.read(_STRIDE):
+            size += len(block)
+            if size >= max(_STRIDE, MOST_EXPANSION * file.taken):
+                raise ReadError(
+                    f"the compressed data expands more than {MOST_EXPANSION} times, which is the "
+                    "limit. If you trust the file, decompress it first"
+                )
+            yield block
+    except (ReadError, MemoryError):
+        raise
     except EOFError as error:
-        raise ReadError("the gzip file is truncated. Download or export it again") from error
-    except (zlib.error, BadGzipFile) as error:
-        cause = f"the gzip file is damaged ({error}). Download or export it again"
-        raise ReadError(cause) from error
+        raise ReadError(f"the compressed file is truncated. {again}") from error
+    except Exception as error:  # each of xopen's libraries has errors of its own
+        raise ReadError(f"the compressed file is damaged ({error}). {again}") from error
+    # bz2 and lzma stop at a damaged later member as if the file ended there.
+    if not packed.has_ended:
+        raise ReadError(f"the compressed file is damaged after its first part. {again}")

@@ -48,6 +48,8 @@ BY_EXTENSION = {
     ".pn": "prov-n",
     ".provx": "prov-xml",
     ".prov-xml": "prov-xml",
+    ".provjson": "prov-json",
+    ".prov-json": "prov-json",
 }
 SHARED_EXTENSIONS = {".xml": Family.XML, ".json": Family.JSON, ".owl": Family.XML}
 """These name no one syntax, and are also borne by files that hold no graph."""
@@ -60,17 +62,15 @@ _BEGINNINGS = {
 }
 _NODE = rb'(<[^>\s]*>|_:\S+|"([^"\\\n]|\\.)*+"\S*)'
 _QUAD_LINE = rb"(?m)^[ \t]*(%s[ \t]+){3}(<[^>\s]*>|_:\S+)[ \t]*\.\s*$" % _NODE
-_GRAPH_DATA = (
-    rb"""xmlns[\w:.-]*\s*=\s*["'](http://www.w3.org/(ns/prov|1999/02/22-rdf-syntax-ns)#|&rdf;)"""
-    rb'|"@(context|graph|id)"\s*:'
-    rb'|"prefix"\s*:\s*\{|"prov:\w+"\s*:'
-    rb"|(?im:^@?prefix\s)"
-    rb"|\0|^version https://git-lfs"  # UTF-16 or a pointer would hide all of the above
+LFS_POINTER = rb"version https://git-lfs\.github\.com/spec/"
+ARCHIVE = (  # zip, 7z, RAR, compress, LZ4, lzip, pzstd, cpio and tar
+    rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|\x1f\x9d|\x04\x22\x4d\x18|LZIP\x01|[\x50-\x5f]\x2a\x4d\x18"
+    rb"|07070[127][0-9A-Fa-f]{70}|(?s:.{257})ustar[\0 ]"
 )
 
 
 def extension(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return Path(re.sub(r"(\.(gz|bz2|xz|zst))+$", "", path.name.lower())).suffix
 
 
 def family_of_content(head: bytes) -> Family | None:
@@ -80,8 +80,3 @@ def family_of_content(head: bytes) -> Family | None:
 def turtle_format_of_content(head: bytes) -> RdfFormat:
     """TriG includes Turtle and N-Triples."""
     return RdfFormat.N_QUADS if re.search(_QUAD_LINE, head) else RdfFormat.TRIG
-
-
-def may_hold_a_graph(content: bytes) -> bool:
-    """Whether an XML or JSON file is worth reading, unlike a report or a settings file."""
-    return re.search(_GRAPH_DATA, content) is not None

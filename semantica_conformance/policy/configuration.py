@@ -14,7 +14,10 @@ from semantica_conformance.text import unknown_name
 TABLE = "semantica-conformance"
 
 _PYPROJECT = "pyproject.toml"
-_KEYS = ("baseline", "contexts", "fail-on", "ignore", "ontologies", "queries", "severity", "shapes")
+_KEYS = (
+    *("baseline", "contexts", "exclude", "fail-on", "ignore"),
+    *("ontologies", "queries", "severity", "shapes"),
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Configuration:
     queries: tuple[Path, ...] = ()
     ontologies: tuple[Path, ...] = ()
     contexts: Mapping[str, Path] = field(default_factory=dict)
+    exclude: tuple[str, ...] = ()
 
 
 def find_configuration() -> Path | None:
@@ -111,6 +115,7 @@ def _understood(table: Mapping[str, Any], path: Path) -> Configuration:
         queries=paths("queries"),
         ontologies=paths("ontologies"),
         contexts={url: path.parent / name for url, name in contexts.items()},
+        exclude=_strings(table, "exclude"),
     )
 
 

@@ -27,6 +27,7 @@ from tests.inputs.support import (
 HARMLESS = {
     "bom": lambda text: BOM_UTF8 + text,
     "gzipped bom": lambda text: gzip.compress(BOM_UTF8 + text),
+    "bzip2": bz2.compress,
     "crlf": lambda text: text.replace(b"\n", b"\r\n"),
     "no final newline": lambda text: text.rstrip(),
     "blank lines": lambda text: b"\n\n" + text + b"\n\n",
@@ -42,7 +43,7 @@ HARMFUL = {
     "lfs": (lambda _: LFS, "Git LFS pointer, not the file that it stands for. Run `git lfs pull`"),
     "cut gzip": (lambda text: gzip.compress(text.encode())[:-9], "is truncated. Download"),
     "gzip checksum": (lambda text: gzip.compress(text.encode())[:-8] + bytes(8), "is damaged"),
-    "bzip2": (lambda text: bz2.compress(text.encode()), "an archive. Unpack it"),
+    "zip": (lambda text: b"PK\x03\x04" + text.encode(), "an archive. Unpack it"),
 }
 SHAPES = f"""{PREFIXES}@prefix sh: <http://www.w3.org/ns/shacl#> .
 ex:Résumé sh:targetSubjectsOf prov:wasDerivedFrom ; sh:class ex:Checked .

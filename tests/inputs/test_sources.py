@@ -87,8 +87,8 @@ def test_a_folder_yields_its_graphs_and_nothing_else(save, tmp_path):
     wanted += [save("c.json.gz", gzip.compress(SAMPLES["json"].encode()))]
     wanted += [save("d.json", SAMPLES["json"].encode("utf-16"))]
     wanted += [save("e.json", "version https://git-lfs.github.com/spec/v1\n")]
-    save("README.md", TURTLE)
-    save(".hidden/a.ttl", TURTLE)
+    save("README.md", f"# An example\n\n```\n{TURTLE}```\n")
+    save(".git/a.ttl", TURTLE)
     save("package.json", '{"name": "a", "agent": {"version": 1}}')
     save("pom.xml", '<project xmlns="urn:maven"/>')
     (tmp_path / "loop").symlink_to(tmp_path)

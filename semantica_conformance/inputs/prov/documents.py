@@ -15,8 +15,9 @@ from prov.serializers.provn_lexer import ProvNSyntaxError
 from prov.serializers.provxml import ProvXMLSerializer
 from pyoxigraph import BlankNode, Literal, Quad
 
+from semantica_conformance.inputs.declarations import Declarations
 from semantica_conformance.inputs.json.values import objects_in
-from semantica_conformance.inputs.prov.statements import quads_of
+from semantica_conformance.inputs.prov.statements import bundle_names, quads_of
 from semantica_conformance.inputs.prov.times import LONG_TIME, TIME_ARGUMENTS, LongTimes
 from semantica_conformance.inputs.read_errors import ReadError
 from semantica_conformance.rdf.vocabulary import PROV, RDFS, SC, XSD
@@ -36,7 +37,7 @@ _PROV_N_TOKEN = re.compile(
 )
 
 
-def prov_n_quads(content: bytes, prefixes: dict[str, str]) -> Iterator[Quad]:
+def prov_n_quads(content: bytes, declared: Declarations) -> Iterator[Quad]:
     def read(times: LongTimes) -> ProvDocument:
         def readable(token: re.Match[str]) -> str:
             if token["xsd"]:
@@ -48,10 +49,10 @@ def prov_n_quads(content: bytes, prefixes: dict[str, str]) -> Iterator[Quad]:
             text = _PROV_N_TOKEN.sub(readable, text)
         return ProvDocument.deserialize(StringIO(text), format="provn")
 
-    return _converted(read, prefixes)
+    return _converted(read, declared)
 
 
-def prov_json_quads(content: Any, prefixes: dict[str, str]) -> Iterator[Quad]:
+def prov_json_quads(content: Any, declared: Declarations) -> Iterator[Quad]:
     def read(times: LongTimes) -> ProvDocument:
         for record in objects_in(content):
             for key in _JSON_TIMES & record.keys():
@@ -68,10 +69,10 @@ def prov_json_quads(content: Any, prefixes: dict[str, str]) -> Iterator[Quad]:
             raise ReadError("a bundle cannot contain a bundle. Move it to the top") from error
         return document
 
-    return _converted(read, prefixes)
+    return _converted(read, declared)
 
 
-def prov_xml_quads(root: etree._Element, prefixes: dict[str, str]) -> Iterator[Quad]:
+def prov_xml_quads(root: etree._Element, declared: Declarations) -> Iterator[Quad]:
     def read(times: LongTimes) -> ProvDocument:
         for time in root.iter(*(_IN_PROV + name for name in TIME_ARGUMENTS)):
             time.text = time.text and times.swapped(time.text)
@@ -86,7 +87,7 @@ def prov_xml_quads(root: etree._Element, prefixes: dict[str, str]) -> Iterator[Q
         for statement in container:
             if statement.tag != f"{_IN_PROV}bundleContent":
                 _keep_whole(statement)
-    yield from _converted(read, prefixes)
+    yield from _converted(read, declared)
 
 
 def _keep_whole(statement: etree._Element) -> None:
@@ -116,9 +117,7 @@ def _inner_xml(element: etree._Element) -> str:
     return (element.text or "") + "".join(etree.tostring(each, encoding=str) for each in element)
 
 
-def _converted(
-    read: Callable[[LongTimes], ProvDocument], prefixes: dict[str, str]
-) -> Iterator[Quad]:
+def _converted(read: Callable[[LongTimes], ProvDocument], declared: Declarations) -> Iterator[Quad]:
     times = LongTimes()
     try:
         with collect_warnings() as warnings:
@@ -131,11 +130,12 @@ def _converted(
         raise ReadError.of_decoding(error) from error
     except (prov.Error, ValueError) as error:
         raise ReadError(str(error)) from error
+    declared.bundles.update(bundle_names(document))
     for bundle in [document, *document.bundles]:
         for namespace in [bundle.get_default_namespace(), *bundle.get_registered_namespaces()]:
             if namespace is not None:
-                prefixes.setdefault(namespace.prefix, namespace.uri)
-    prefixes.setdefault("sc", SC.iri)
+                declared.prefixes.setdefault(namespace.prefix, namespace.uri)
+    declared.prefixes.setdefault("sc", SC.iri)
 
 
 def _incomplete(warnings: list[str]) -> list[str]:

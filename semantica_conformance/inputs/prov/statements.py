@@ -90,6 +90,10 @@ def quads_of(
             yield Quad(node, SC.incompleteStatement, Literal(description), graph)
 
 
+def bundle_names(document: ProvDocument) -> list[NamedNode]:
+    return [_iri(bundle.identifier) for bundle in document.bundles if bundle.identifier]
+
+
 def _statements(
     record: ProvRecord, numbers: Counter[str], times: Mapping[datetime, str]
 ) -> Iterator[Statement]:

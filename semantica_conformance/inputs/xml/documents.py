@@ -13,6 +13,7 @@ from typing import IO, cast
 from lxml import etree
 from pyoxigraph import Quad, RdfFormat, parse
 
+from semantica_conformance.inputs.declarations import Declarations
 from semantica_conformance.inputs.read_errors import ReadError
 from semantica_conformance.inputs.streams import Blocks
 from semantica_conformance.rdf.vocabulary import PROV, RDF
@@ -41,14 +42,14 @@ _REWORDED = (
 
 
 def xml_quads(
-    content: bytes, syntax: str | None, base: str, prefixes: dict[str, str]
+    content: bytes, syntax: str | None, base: str, declared: Declarations
 ) -> Iterator[Quad]:
     root = _root(content)
-    prefixes.update((prefix or "", iri) for prefix, iri in root.nsmap.items())
+    declared.prefixes.update((prefix or "", iri) for prefix, iri in root.nsmap.items())
     if root.tag == _PROV_ROOT and syntax != "rdf-xml":
         from semantica_conformance.inputs.prov.documents import prov_xml_quads
 
-        return prov_xml_quads(root, prefixes)
+        return prov_xml_quads(root, declared)
     if root.tag == _PROV_ROOT:
         raise ReadError("this is PROV-XML, not RDF/XML: correct its extension or --input-format")
     if syntax == "prov-xml" or (syntax is None and RDF.iri not in root.nsmap.values()):

@@ -1,0 +1,108 @@
+"""Tells whether a file that a folder holds is RDF or PROV, whatever its name."""
+
+import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from io import BufferedReader
+from pathlib import Path
+
+from semantica_conformance.inputs import syntaxes
+from semantica_conformance.inputs.streams import blocks_of_lines, opened, stream_of
+from semantica_conformance.inputs.syntaxes import ARCHIVE, LFS_POINTER, Family
+from semantica_conformance.inputs.turtle.documents import turtle_parser
+
+_ARCHIVE_EXTENSIONS = {".tar", ".br", ".lzma", ".gpg", ".age"}  # these may have no signature
+_UNREAD_EXTENSIONS = {".hdt", ".jelly", ".brf", ".trix", ".rj", ".owx", ".ofn", ".omn", ".yamlld"}
+_UNREAD_SYNTAX = rb"\$HDT|BRDF|\s*+(<\?xml[^>]*+>\s*+)?<TriX\b"
+# Zip files and Git LFS pointers with these names are no collections of documents.
+_MEDIA_EXTENSIONS = {
+    *(".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub", ".npz"),
+    *(".pdf", ".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".mp3", ".mp4"),
+}
+_SHAPE_EXTENSIONS = {".shex", ".shaclc", ".shc"}  # these begin as Turtle does
+
+_SIGNS_OF_A_GRAPH = (
+    rb"""xmlns[\w:.-]*\s*=\s*["'](http://www.w3.org/(ns/prov|1999/02/22-rdf-syntax-ns)#|&rdf;)"""
+    rb'|"@(context|graph|id|type)"\s*:'
+    rb'|"prefix"\s*:\s*\{|"prov:\w+"\s*:|"http://www.w3.org/(ns/prov|2006/time)#\w+"\s*:'
+)
+# Pictures and pages often embed RDF about themselves, under a root of their own.
+_XML_ROOT_OF_A_GRAPH = (
+    rb"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>)*+"
+    rb"<(?:(?:[\w.-]++:)?(?:RDF|document|Description)\s|[^>]*?\srdf:(?:about|ID|nodeID)\s*=|prov:)"
+)
+_PROLOGUE = rb"(?i)(?:\s|#.*+)*+(?:(?:prefix\s++[^\s:]*+:|base)\s*+<[^>]*+>(?:\s|#.*+)*+)++"
+_QUERY = rb"(?i)(select|ask|construct|describe|insert|delete|with|load|clear|drop|create)\b[^:]"
+_PROV_N_STATEMENT = rb"(?m)^\s*(prefix\s.*<|default\s*<|\w+\()|endDocument"
+
+
+class Unopened(Exception):
+    """The file may hold statements that are not read. The message follows its path."""
+
+
+def is_document(path: Path) -> bool:
+    """A file named as a document is one even if unreadable, so that the fault is reported."""
+    extension = syntaxes.extension(path)
+    # Editors and macOS leave files such as .#a.ttl and ._a.ttl beside a.ttl.
+    is_sidecar = path.name.startswith((".#", "._"))
+    is_named = extension in syntaxes.BY_EXTENSION and not is_sidecar
+    if not path.is_file():
+        if not path.exists() and not is_named and not is_sidecar:
+            raise Unopened("is a link to nothing. Mend it")
+        if path.exists() and is_named:
+            raise Unopened("is a pipe or a device. Name it to have it read")
+        return is_named
+    if is_named:
+        return True
+    is_shared = extension in syntaxes.SHARED_EXTENSIONS and not is_sidecar
+    try:
+        with opened(path) as (head, stream):
+            if is_shared and (b"\0" in head or re.match(LFS_POINTER, head)):
+                return True
+            _require_readable(head, extension)
+            if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+                head = head.decode("utf-16", "ignore").encode()
+                stream = stream_of([head])
+            return _holds_a_graph(head, stream, extension)
+    except (OSError, SyntaxError) as error:
+        if is_shared:
+            return True
+        cause = error.msg if isinstance(error, SyntaxError) else error.strerror
+        raise Unopened(f"cannot be read: {cause}") from error
+
+
+def _require_readable(head: bytes, extension: str) -> None:
+    if extension in _MEDIA_EXTENSIONS:
+        return
+    if re.match(LFS_POINTER, head):
+        raise Unopened("is a Git LFS pointer. Run `git lfs pull`")
+    if re.match(ARCHIVE, head) or extension in _ARCHIVE_EXTENSIONS:
+        raise Unopened("is an archive. Unpack it")
+    if re.match(_UNREAD_SYNTAX, head) or extension in _UNREAD_EXTENSIONS:
+        raise Unopened("is RDF in a syntax that is not read. Export it as Turtle")
+
+
+def _holds_a_graph(head: bytes, stream: BufferedReader, extension: str) -> bool:
+    family = syntaxes.family_of_content(head)
+    is_shared = extension in syntaxes.SHARED_EXTENSIONS
+    if family is Family.PROV_N:
+        return (
+            re.search(rb"(?m)^\s*(prefix\s.*<|default\s*<|\w+\s*\()|endDocument", head) is not None
+        )
+    if family is Family.XML and not (is_shared or re.match(_XML_ROOT_OF_A_GRAPH, head)):
+        return False
+    if family in (Family.XML, Family.JSON) or (family is None and is_shared):
+        return any(re.search(_SIGNS_OF_A_GRAPH, block) for block in blocks_of_lines(stream))
+    if extension in _SHAPE_EXTENSIONS:
+        return False
+    if prologue := re.match(_PROLOGUE, head):
+        return not re.match(_QUERY, head[prologue.end() :])
+    return re.match(rb"(\s|#.*+)*+@(prefix|base)\s", head) is not None or _parses(head, stream)
+
+
+def _parses(head: bytes, stream: BufferedReader) -> bool:
+    """Whether the text begins with a statement."""
+    parser = turtle_parser(stream, syntaxes.turtle_format_of_content(head), "file:///")
+    try:
+        return next(parser, None) is not None
+    except (SyntaxError, MemoryError):
+        return re.match(rb"(\s|#.*+)*+(<\w++:[^<>]*+>|_:\S++)\s*+<\w++:", head) is not None
