@@ -7,6 +7,7 @@ from enum import StrEnum
 from pyoxigraph import NamedNode, Triple
 
 from semantica_conformance.engines.base import Term
+from semantica_conformance.results.coverage import Coverage
 
 
 class Severity(StrEnum):
@@ -69,10 +70,14 @@ class Finding:
 
 @dataclass(frozen=True)
 class NotChecked:
-    """A rule that could not be decided. An error-level one makes the verdict inconclusive."""
+    """A rule that could not be decided. If its findings would count, that is inconclusive."""
 
     rule: Rule
     reason: str
+    shown: tuple[Finding, ...] = ()
+    """What the doubt is about, such as a fault that holds under one reading of the data."""
+    clouds: tuple[Rule, ...] = ()
+    """The other rules whose faults it could hide. They have not passed."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +120,10 @@ class SourceResult:
     """How many of the baseline's findings no longer occur."""
     overruled: Verdict | None = None
     """The verdict with no policy, where that is another."""
+    coverage: Coverage | None = None
+    """None if the source could not be read."""
+    merged: tuple[str, ...] = ()
+    """The sources that were merged into this one."""
 
     @property
     def downgraded(self) -> tuple[Finding, ...]:
@@ -135,6 +144,8 @@ class SourceResult:
 class ValidationResult:
     results: tuple[SourceResult, ...]
     policy: Policy = field(default_factory=Policy)
+    passed_over: Mapping[str, str] = field(default_factory=dict)
+    """The files in the folders that were not read, each with the reason."""
 
     @property
     def verdict(self) -> Verdict:
