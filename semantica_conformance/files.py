@@ -1,6 +1,7 @@
 """Reads small files, and writes files so that no interrupted run leaves one that looks whole."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,11 +9,42 @@ from typing import BinaryIO
 
 from semantica_conformance.errors import ConformanceError
 
+# pathlib turns "https://host" into "https:/host", and may put a folder before it.
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:(?=[/\\])")
+
+
+def shown(path: str | os.PathLike[str]) -> str:
+    """The name of a path in reports. A URL loses its user, password and query."""
+    text = os.fspath(path)
+    if not (scheme := _scheme_of(text)):
+        return text
+    user, _, place = text[scheme.end() :].rpartition("@")
+    # After a "?", the last "@" may end a password or lie within a token.
+    place = "..." if re.search("[?#;]", user) else re.split("[?#;]", place)[0]
+    slashes = "///" if scheme[0].lower() == "file:" and not user else "//"
+    return scheme[0] + slashes + place.lstrip("/")
+
+
+def local_path(path: str | os.PathLike[str]) -> Path:
+    """Every path that a user gives comes through here, so that no message echoes a URL."""
+    if _scheme_of(os.fspath(path)):
+        raise ConformanceError(
+            f"{shown(path)} is a URL, where a path belongs. Download it first, or use --endpoint "
+            "for SPARQL"
+        )
+    return Path(path)
+
+
+def _scheme_of(text: str) -> re.Match[str] | None:
+    """A folder that really has a name such as `https:` is no scheme."""
+    found = _SCHEME.finditer(text)
+    return next((each for each in found if not os.path.lexists(text[: each.end()])), None)
+
 
 def read_text(path: Path) -> str:
     """The text of a small UTF-8 file, without its byte order mark."""
     try:
-        return path.read_text("utf-8-sig")
+        return local_path(path).read_text("utf-8-sig")
     except OSError as error:
         raise ConformanceError(f"cannot read {path}: {error.strerror or error}") from error
     except UnicodeDecodeError as error:
@@ -22,6 +54,7 @@ def read_text(path: Path) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Yield a stream whose bytes take the place of `path` only once all are written."""
+    path = local_path(path)
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
             with path.open("wb") as stream:

@@ -1,7 +1,6 @@
 """`certify`: from sources to a certificate."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from semantica_conformance import __version__
@@ -20,6 +19,7 @@ from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.gathering import Input
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import read_text
+from semantica_conformance.inputs.overwriting import require_apart
 from semantica_conformance.policy.configuration import Configuration, read_configuration
 from semantica_conformance.results.findings import Severity
 from semantica_conformance.validation import Validator, several
@@ -64,7 +64,8 @@ def certify(
     if output is not None:
         syntax_of(Path(output))  # refused before the work, not after it
         own = (path for given in paths.values() for path in given)
-        _require_apart(Path(output), [*sources, *own, accepted, config, *(contexts or {}).values()])
+        inputs = [*sources, *own, accepted, config, *(contexts or {}).values()]
+        require_apart([output], inputs, whole_folders=True)
     # The baseline is only disclosed: a certificate counts every finding.
     validator = Validator.configured(
         graphs=graphs,
@@ -119,12 +120,3 @@ def certify(
 def certificate_of(assessment: Assessment, snapshots: Sequence[Snapshot]) -> Certificate:
     parts = tuple(snapshot.part for snapshot in snapshots)
     return signed(Certificate(assessment, parts, shipped_digest(assessment.options), __version__))
-
-
-def _require_apart(output: Path, inputs: Iterable[object]) -> None:
-    target = output.resolve()
-    for given in inputs:
-        if isinstance(given, str | os.PathLike) and target.is_relative_to(Path(given).resolve()):
-            raise ConformanceError(
-                f"writing the certificate to {output} would change {given}: choose another place"
-            )

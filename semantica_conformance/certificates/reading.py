@@ -20,7 +20,6 @@ from semantica_conformance.certificates.model import (
 from semantica_conformance.certificates.rule_sets import full_paths
 from semantica_conformance.certificates.writing import OVERALL, signature
 from semantica_conformance.engines.base import Term
-from semantica_conformance.engines.gathering import shown_url
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.rdf.naming import Namer
@@ -33,8 +32,6 @@ _show = Namer(PREFIXES).term
 
 def read_certificate(path: str | os.PathLike[str]) -> tuple[Certificate, bool]:
     """What the file states, and whether its signature fits that."""
-    if url := shown_url(os.fspath(path)):
-        raise ConformanceError(f"{url} is a URL. Download the certificate first")
     document = Document(os.fspath(path))
     quads = list(document.quads())
     graph = _Graph(quads)

@@ -4,15 +4,14 @@ import logging
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
-from semantica_conformance.files import replacing
-from semantica_conformance.inputs.folders import list_folder
+from semantica_conformance.files import local_path, replacing
 from semantica_conformance.reports import FORMATS, render
 from semantica_conformance.results.findings import ValidationResult
 from semantica_conformance.results.scorecards import Scorecard
@@ -60,24 +59,31 @@ def emit(
     sys.exit(result.exit_status)
 
 
-def require_apart(output: Path | None, inputs: Iterable[str | Path | None]) -> None:
-    """A slip on the command line must not put the report in the place of a user's file."""
-    if output is None:
-        return
-    target = Path(os.path.realpath(output))
-    for given in filter(None, inputs):
-        if (place := Path(os.path.realpath(given))) == target:
-            raise click.UsageError(f"--output would overwrite {printable(str(given))}.")
-        if place in target.parents and _is_read_from(place, target):
-            raise click.UsageError(
-                printable(f"--output would overwrite {output}, which is read as part of {given}.")
-            )
+def refusing_urls(command: click.Command) -> click.Command:
+    """Click echoes a path that it cannot find, so every path is first held to `local_path`."""
+    for parameter in command.params:
+        kind = parameter.type
+        if isinstance(kind, click.Tuple):
+            kind.types = list(map(_local, kind.types))
+        else:
+            parameter.type = _local(kind)
+    for inner in command.commands.values() if isinstance(command, click.Group) else ():
+        refusing_urls(inner)
+    return command
 
 
-def _is_read_from(folder: Path, path: Path) -> bool:
-    if not path.is_file():
-        return False
-    return path.suffix.lower() in (".rq", ".sparql") or path in list_folder(folder).documents
+class _LocalPath(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        local_path(value)
+        return super().convert(value, param, ctx)
+
+
+def _local(kind: click.ParamType) -> click.ParamType:
+    # A source that need not be readable is refused by its reader, and the others are still judged.
+    if type(kind) is not click.Path or not kind.readable:
+        return kind
+    vars(local := _LocalPath()).update(vars(kind))
+    return local
 
 
 @contextmanager

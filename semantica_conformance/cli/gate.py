@@ -7,6 +7,7 @@ import click
 from semantica_conformance.cli.common import emit, report_options, showing_progress
 from semantica_conformance.cli.endpoint_options import endpoint_options
 from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.inputs.overwriting import require_apart
 
 
 @click.command("gate")
@@ -36,6 +37,7 @@ def command(
     """
     from semantica_conformance.harness.judging import gate
 
+    require_apart([output], evidence)
     with showing_progress():
         scorecard = gate(*evidence, endpoint=endpoint, graphs=graphs, subject=subject)
     emit(scorecard, report_format, output)

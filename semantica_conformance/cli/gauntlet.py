@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from semantica_conformance.cli.common import emit, report_options, showing_progress
+from semantica_conformance.inputs.overwriting import require_apart
 from semantica_conformance.tracks.gauntlet.trials import DEFAULT_HISTORIES, LEVELS
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -49,9 +50,9 @@ def command(report_format: str | None, output: Path | None, **options: Any) -> N
       semantica-conformance gauntlet --subject mariadb
       semantica-conformance gauntlet --bin ./perseus-vault --dataset dataset.json --out report.json
     """
-    from semantica_conformance.harness.gauntlet import check_destinations, gauntlet
+    from semantica_conformance.harness.gauntlet import gauntlet
 
-    check_destinations(
+    require_apart(
         [options["out"], options["evidence"], output], [options["dataset"], options["binary"]]
     )
     with showing_progress():

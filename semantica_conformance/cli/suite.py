@@ -8,6 +8,7 @@ import click
 from semantica_conformance.cli.common import emit, report_options, showing_progress
 from semantica_conformance.cli.endpoint_options import endpoint_options
 from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.inputs.overwriting import require_apart
 from semantica_conformance.suite import COMMAND_TIMEOUT, run_suite
 
 
@@ -66,6 +67,7 @@ def command(
         if endpoint is None:
             raise click.UsageError("--update-url needs --endpoint.")
         endpoint = replace(endpoint, update_url=update_url)
+    require_apart([output], [cases])
     with showing_progress():
         scorecard = run_suite(
             cases,

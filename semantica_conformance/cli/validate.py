@@ -9,12 +9,13 @@ import click
 from semantica_conformance.checks.catalogue import PROFILES
 from semantica_conformance.cli import OWN_PROCESS
 from semantica_conformance.cli.check_options import check_options
-from semantica_conformance.cli.common import emit, report_options, require_apart, showing_progress
+from semantica_conformance.cli.common import emit, report_options, showing_progress
 from semantica_conformance.cli.endpoint_options import endpoint_options
 from semantica_conformance.cli.input_options import input_options
 from semantica_conformance.cli.policy_options import policy_options
 from semantica_conformance.engines.abandoning import abandon_the_last_document
 from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.inputs.overwriting import require_apart
 from semantica_conformance.inputs.reading import STANDARD_INPUT
 from semantica_conformance.policy.configuration import read_configuration
 from semantica_conformance.validation import validate
@@ -71,7 +72,7 @@ def command(
         stated = read_configuration(config)
         inputs += [*stated.shapes, *stated.queries, *stated.ontologies, stated.baseline]
         inputs += stated.contexts.values()
-    require_apart(output, inputs)
+    require_apart([output], inputs)
     if not (sources or endpoint or store or sys.stdin.isatty()):
         sources = (STANDARD_INPUT,)
     # Rows and findings hold no cycles, so frequent collections would only rescan them.

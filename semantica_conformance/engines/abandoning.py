@@ -3,7 +3,8 @@
 import gc
 
 from semantica_conformance.engines.embedded import EmbeddedSource
-from semantica_conformance.inputs.reading import Document, load_document
+from semantica_conformance.engines.loading import load_document
+from semantica_conformance.inputs.reading import Document
 
 _keeper: list[object] = []
 

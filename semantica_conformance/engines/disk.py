@@ -4,21 +4,30 @@ The folder holds one Oxigraph store for each document, and a manifest that is wr
 """
 
 import json
+import os
 import shutil
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pyoxigraph import BlankNode, NamedNode, Store
 
 from semantica_conformance import progress
 from semantica_conformance.engines.embedded import EmbeddedSource, disguised
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.files import replacing
+from semantica_conformance.files import local_path, replacing
 from semantica_conformance.inputs.reading import Document
+from semantica_conformance.inputs.syntaxes import BY_EXTENSION, extension
+from semantica_conformance.rdf.vocabulary import SC
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 FORMAT_VERSION = 2
 _MANIFEST = "semantica-conformance-store.json"
+_LOCK = "semantica-conformance-store.lock"
 _DOCUMENTS = "documents"
 
 
@@ -32,7 +41,7 @@ class StoredDocument:
     """Each property that has literals, with their datatype, which rules out some checks."""
     error: str | None = None
     """Why the document could not be loaded."""
-    bundle_names: list[str] = field(default_factory=list)
+    bundle_names: list[str] | None = None
     """IRIs, and labels after `_:`. Format 1 has none."""
 
     @property
@@ -40,31 +49,58 @@ class StoredDocument:
         """As `Document.bundles`."""
         return {
             BlankNode(name[2:]) if name.startswith("_:") else NamedNode(name)
-            for name in self.bundle_names
+            for name in self.bundle_names or ()
         }
 
 
 class DiskStore:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        """From its first use, no one else can use the folder for as long as this object lives."""
+        self._folder = local_path(folder)
         self._manifest = folder / _MANIFEST
+        self._lock: BaseFileLock | None = None
 
     def load(self, documents: Sequence[Document]) -> None:
         """Replace the store's content with these documents."""
-        if self._folder.is_dir() and not self._manifest.exists() and any(self._folder.iterdir()):
+        # A mistyped name must not cost what took long to load.
+        for document in documents:
+            if document.path and not local_path(document.path).exists():
+                raise ConformanceError(f"{document.name}: No such file or directory")
+        names = {path.name for path in self._folder.glob("*")}
+        if names and names.isdisjoint([_MANIFEST, _LOCK]):
             raise ConformanceError(
                 f"{self._folder} holds other files. Give --store a new or empty folder"
             )
-        if self._manifest.exists():
-            self._read_manifest()
-        # A mistyped name must not cost what took long to load.
-        for document in documents:
-            if document.path and not document.path.exists():
-                raise ConformanceError(f"{document.name}: No such file or directory")
-        self._write_manifest(None)
-        shutil.rmtree(self._folder / _DOCUMENTS, ignore_errors=True)
-        (self._folder / _DOCUMENTS).mkdir()
-        self._write_manifest([self._load_one(d, str(n)) for n, d in enumerate(documents)])
+        with self._locking(to_write=True):
+            if self._manifest.exists():
+                self._read_manifest()
+            self._write_manifest(None)
+            shutil.rmtree(self._folder / _DOCUMENTS, ignore_errors=True)
+            (self._folder / _DOCUMENTS).mkdir()
+            self._write_manifest([self._load_one(d, str(n)) for n, d in enumerate(documents)])
+
+    @contextmanager
+    def _locking(self, *, to_write: bool) -> Iterator[None]:
+        """Keeps the lock unless the block fails. The system frees it if the process dies."""
+        from filelock import FileLock, Timeout
+
+        lock = self._lock or FileLock(self._folder / _LOCK, blocking=False, thread_local=False)
+        try:
+            if not lock.is_locked and (to_write or os.access(self._folder, os.W_OK)):
+                lock.acquire()
+        except Timeout as error:
+            raise ConformanceError(
+                f"the store {self._folder} is in use by another run. Wait for that to end, or "
+                "give --store another folder"
+            ) from error
+        except OSError as error:
+            raise ConformanceError(f"cannot write {self._folder}: {error.strerror}") from error
+        self._lock = lock
+        try:
+            yield
+        except BaseException:
+            lock.release()
+            raise
 
     def _load_one(self, document: Document, folder: str) -> StoredDocument:
         progress.doing(f"Loading {document.name} into {self._folder}")
@@ -77,7 +113,7 @@ class DiskStore:
         store.optimize()  # or each look-up would search one file for every batch that was loaded
         store.flush()
         listed = sorted([iri.value for iri in kind] for kind in kinds)
-        bundles = sorted(str(name).strip("<>") for name in document.bundles)
+        bundles = _names(document.bundles)
         return StoredDocument(
             document.name, folder, len(store), document.prefixes, listed, bundle_names=bundles
         )
@@ -85,12 +121,24 @@ class DiskStore:
     def documents(self) -> list[StoredDocument]:
         if not self._manifest.exists():
             raise ConformanceError(f"{self._folder} is not a store. Name the files to load into it")
-        documents = self._read_manifest()
-        if documents is None:
-            raise ConformanceError(
-                f"the last load into {self._folder} did not finish. Name the files to load again"
-            )
-        return documents
+        with self._locking(to_write=False):
+            documents = self._read_manifest()
+            if documents is None:
+                raise ConformanceError(
+                    f"the last load into {self._folder} did not finish. "
+                    "Name the files to load again"
+                )
+            return [self._migrated(document) for document in documents]
+
+    def _migrated(self, document: StoredDocument) -> StoredDocument:
+        """Format 1 names no bundles. Only the readers of PROV's own formats add the prefix sc."""
+        suffix = extension(Path(document.name))
+        may_be_prov = suffix in (".json", ".xml") or BY_EXTENSION.get(suffix, "").startswith("prov")
+        if document.bundle_names is None and may_be_prov and document.prefixes.get("sc") == SC.iri:
+            with suppress(ConformanceError):  # reported when its turn comes
+                graphs = self.open(document).store.named_graphs()
+                return replace(document, bundle_names=_names(graphs))
+        return document
 
     def open(self, document: StoredDocument) -> EmbeddedSource:
         if document.error:
@@ -125,3 +173,7 @@ class DiskStore:
         entries = None if documents is None else list(map(asdict, documents))
         with replacing(self._manifest) as stream:
             stream.write(json.dumps({"format": FORMAT_VERSION, "documents": entries}).encode())
+
+
+def _names(graphs: Iterable[NamedNode | BlankNode]) -> list[str]:
+    return sorted(str(graph).strip("<>") for graph in graphs)

@@ -1,7 +1,6 @@
 """Turns what the user named into sources, each opened only when its turn comes."""
 
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -19,9 +18,6 @@ if TYPE_CHECKING:
     import rdflib
 
 Input: TypeAlias = "str | os.PathLike[str] | rdflib.Graph | Source"
-
-_SECRET_PARTS = re.compile(r"(?<=://)[^/?]*@|\?.*", re.DOTALL)
-"""A URL's user, password and query string."""
 
 
 class Pending(NamedTuple):
@@ -72,15 +68,8 @@ def _expanded(
         yield Pending(f"<rdflib.{type(given).__name__}>", partial(source_of, given))
 
 
-def shown_url(path: str) -> str | None:
-    """A URL that was given in place of a file, without its secrets."""
-    return _SECRET_PARTS.sub("", path) if path.startswith(("http://", "https://")) else None
-
-
 def _at_path(path: str, reader: Callable[[str | Path], Document]) -> Iterator[Document | Pending]:
-    if name := shown_url(path):
-        yield _unreadable(name, "is a URL. Download it first, or use --endpoint for SPARQL")
-    elif path == STANDARD_INPUT or not os.path.isdir(path):  # noqa: PTH112 (never raises)
+    if path == STANDARD_INPUT or not os.path.isdir(path):  # noqa: PTH112 (never raises)
         yield reader(path)
     else:
         listing = list_folder(Path(path))

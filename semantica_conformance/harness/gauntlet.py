@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import replacing
 from semantica_conformance.harness.judging import gate
 from semantica_conformance.harness.running import record
+from semantica_conformance.inputs.overwriting import require_apart
 from semantica_conformance.results.scorecards import Scorecard
 from semantica_conformance.subjects import mariadb, perseus_vault
 from semantica_conformance.tracks.gauntlet import TRACK
@@ -50,7 +51,7 @@ def gauntlet(
     `out` receives the benchmark's JSON report, and `evidence` the TriG that `gate` judges.
     """
     _check(level, dataset, histories, gap_ms, timeout)
-    check_destinations([out, evidence], inputs=[dataset, binary])
+    require_apart([out, evidence], inputs=[dataset, binary])
     subject = subject or ("perseus-vault" if binary else "reference")
     data = None if dataset is None else read_dataset(Path(dataset), gap_ms)
     levels = [level] if level else LEVELS
@@ -84,22 +85,6 @@ def _check(
         raise ConformanceError(f"the gap must be from 0 to {MOST_PAUSE_MS:,} ms")
     if timeout is not None and not timeout > 0:
         raise ConformanceError("the timeout must be more than 0 seconds")
-
-
-def check_destinations(
-    destinations: Sequence[_File | None], inputs: Sequence[_File | None]
-) -> None:
-    """Refuse now what would destroy another file of the run, or fail after minutes of work."""
-    taken = {Path(path).resolve() for path in inputs if path is not None}
-    for path in (Path(each) for each in destinations if each is not None):
-        if path.exists() and not path.is_file() and not path.is_dir():
-            continue  # a device or a pipe
-        if path.resolve() in taken:
-            raise ConformanceError(f"{path} is given twice: each output needs a file of its own")
-        taken.add(path.resolve())
-        folder = next(parent for parent in path.resolve().parents if parent.exists())
-        if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise ConformanceError(f"cannot write {path}: it is not a file in a writable folder")
 
 
 @contextmanager

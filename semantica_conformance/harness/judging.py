@@ -11,6 +11,7 @@ from pathlib import Path
 
 from semantica_conformance.engines.base import Source
 from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.engines.loading import load
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.evidence.runs import Run, Status, find_runs
 from semantica_conformance.evidence.soundness import crowded_graphs, inspections, missing_runs
@@ -18,7 +19,6 @@ from semantica_conformance.harness.probes import NAMED_APIS
 from semantica_conformance.harness.remembering import RememberingSource
 from semantica_conformance.harness.verdicts import UNSOUND, judge, unjudged
 from semantica_conformance.inputs.folders import all_documents_in
-from semantica_conformance.inputs.reading import load
 from semantica_conformance.progress import doing
 from semantica_conformance.results.scorecards import GateResult, Measurement, Outcome, Scorecard
 from semantica_conformance.tracks import load_track

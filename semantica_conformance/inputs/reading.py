@@ -7,9 +7,8 @@ from pathlib import Path
 
 from pyoxigraph import BlankNode, Quad, Triple
 
-from semantica_conformance import progress
-from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.files import shown
 from semantica_conformance.inputs import syntaxes
 from semantica_conformance.inputs.declarations import Declarations
 from semantica_conformance.inputs.read_errors import explained
@@ -33,7 +32,7 @@ class Document:
         if input_format is not None and input_format not in SYNTAXES:
             raise ConformanceError(f"unknown syntax '{input_format}': use {', '.join(SYNTAXES)}")
         self.path = None if path == STANDARD_INPUT else Path(path)
-        self.name = "<stdin>" if self.path is None else str(path)
+        self.name = "<stdin>" if self.path is None else shown(path)
         self.base = (self.path or Path("stdin")).absolute().as_uri()
         """What relative IRIs are resolved against."""
         self._declared = Declarations()
@@ -105,18 +104,3 @@ class Document:
         from semantica_conformance.inputs.prov.documents import prov_n_quads
 
         return prov_n_quads(content, self._declared)
-
-
-def load(
-    path: str | Path, *, as_written: bool = True, input_format: str | None = None
-) -> EmbeddedSource:
-    """A document in an in-memory store. Unless `as_written`, literals are held by value."""
-    return load_document(Document(path, input_format=input_format), as_written=as_written)
-
-
-def load_document(document: Document, *, as_written: bool = True) -> EmbeddedSource:
-    source = EmbeddedSource(name=document.name, as_written=as_written)
-    progress.doing(f"Reading {document.name}")
-    source.add(document.quads())
-    source.prefixes = document.prefixes
-    return source

@@ -31,7 +31,7 @@ _XML_ROOT_OF_A_GRAPH = (
     rb"<(?:(?:[\w.-]++:)?(?:RDF|document|Description)\s|[^>]*?\srdf:(?:about|ID|nodeID)\s*=|prov:)"
 )
 _PROLOGUE = rb"(?i)(?:\s|#.*+)*+(?:(?:prefix\s++[^\s:]*+:|base)\s*+<[^>]*+>(?:\s|#.*+)*+)++"
-_QUERY = rb"(?i)(select|ask|construct|describe|insert|delete|with|load|clear|drop|create)\b[^:]"
+_QUERY = rb"(?i)(select|ask|construct|describe|insert|delete|with|load|clear|drop|create)[\s*{(?]"
 _PROV_N_STATEMENT = rb"(?m)^\s*(prefix\s.*<|default\s*<|\w+\()|endDocument"
 
 
@@ -85,9 +85,7 @@ def _holds_a_graph(head: bytes, stream: BufferedReader, extension: str) -> bool:
     family = syntaxes.family_of_content(head)
     is_shared = extension in syntaxes.SHARED_EXTENSIONS
     if family is Family.PROV_N:
-        return (
-            re.search(rb"(?m)^\s*(prefix\s.*<|default\s*<|\w+\s*\()|endDocument", head) is not None
-        )
+        return re.search(_PROV_N_STATEMENT, head) is not None
     if family is Family.XML and not (is_shared or re.match(_XML_ROOT_OF_A_GRAPH, head)):
         return False
     if family in (Family.XML, Family.JSON) or (family is None and is_shared):

@@ -10,8 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, cast
 
-from xopen import xopen
-
+from semantica_conformance.files import local_path
 from semantica_conformance.inputs.read_errors import ReadError
 
 if TYPE_CHECKING:
@@ -26,6 +25,7 @@ _HEAD = 1 << 16
 # A file that expands to less than one stride may have any ratio.
 _STRIDE = 1 << 23
 _SIP = 1 << 12
+_TEXT_BEGINNINGS = b"@#<{[Ppd \n"  # importing xopen would add a tenth to a small file's time
 
 
 class Blocks(RawIOBase):
@@ -76,7 +76,9 @@ def blocks_of_lines(stream: BufferedReader) -> Iterator[bytes]:
 @contextmanager
 def opened(path: Path | None) -> Iterator[tuple[bytes, BufferedReader]]:
     """How the content begins, and a stream of all of it. With no path, standard input."""
-    opening = path.open("rb") if path else nullcontext(cast(BufferedReader, sys.stdin.buffer))
+    opening = (
+        local_path(path).open("rb") if path else nullcontext(cast(BufferedReader, sys.stdin.buffer))
+    )
     with opening as file:
         # `read` would wait for a whole block from a pipe, and keep Ctrl-C waiting too.
         blocks = chain([file.read(_SIP)], iter(partial(file.read1, _BLOCK), b""))
@@ -87,6 +89,10 @@ def opened(path: Path | None) -> Iterator[tuple[bytes, BufferedReader]]:
 
 def _decompressed(stream: BufferedReader) -> BufferedReader:
     """A download may be compressed again on its way, so each layer is taken off."""
+    if stream.peek(1)[:1] in _TEXT_BEGINNINGS:
+        return stream
+    from xopen import xopen
+
     layers: list[_Metered] = []
     while len(layers) <= MOST_LAYERS:
         layers.append(packed := _Metered(stream))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.files import read_text, replacing
+from semantica_conformance.files import local_path, read_text, replacing
 from semantica_conformance.policy.identities import Identifier, Identity
 from semantica_conformance.results.findings import Finding
 
@@ -28,6 +28,7 @@ class Sorted(NamedTuple):
 class Baseline:
     def __init__(self, path: Path, *, updating: bool = False) -> None:
         """When `updating`, every finding is accepted, and `save` records them."""
+        path = local_path(path)
         if not updating and not path.exists():
             raise ConformanceError(
                 f"the baseline {path} does not exist. Add --update-baseline to write it"

@@ -7,7 +7,7 @@ from pyoxigraph import Literal, NamedNode, Quad, Store, Triple
 
 from semantica_conformance.checks.asking import Asker, take_census
 from semantica_conformance.checks.scope import everything
-from semantica_conformance.inputs.reading import load
+from semantica_conformance.engines.loading import load
 from semantica_conformance.rdf.vocabulary import RDF
 from semantica_conformance.reasoning.axioms import axioms_in, checking_entailment, standard_views
 from semantica_conformance.reasoning.rewriting import Rewriter

@@ -235,6 +235,6 @@ def test_wrong_usage_writes_nothing(data, output, options, message):
 
 def test_the_certificate_does_not_replace_or_join_the_data(data, output):
     for source, target in ((data, data), (data.parent, output)):
-        with pytest.raises(ConformanceError, match="would change"):
+        with pytest.raises(ConformanceError, match=r"would (change|overwrite)"):
             certify(source, output=target)
     assert data.read_text() == PROLOGUE + VALID

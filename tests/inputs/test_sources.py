@@ -13,9 +13,9 @@ import rdflib
 from click.testing import CliRunner
 
 from semantica_conformance.cli import main
+from semantica_conformance.engines.loading import load
 from semantica_conformance.engines.rdflib_graphs import source_of
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.inputs.reading import load
 from semantica_conformance.reports import render
 from semantica_conformance.resources import bundled
 from semantica_conformance.validation import validate

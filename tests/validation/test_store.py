@@ -8,7 +8,12 @@ import sys
 import time
 
 import pytest
+from pyoxigraph import NamedNode
 
+from semantica_conformance import progress
+from semantica_conformance.engines.disk import DiskStore
+from semantica_conformance.errors import ConformanceError
+from semantica_conformance.inputs.reading import Document
 from semantica_conformance.resources import bundled
 from semantica_conformance.validation import validate
 from tests.support import run_command
@@ -91,6 +96,47 @@ def test_a_store_that_lost_its_files_is_refused(tmp_path):
 
 
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):
-    (tmp_path / MANIFEST).write_text('{"format": 2}')
+    (tmp_path / MANIFEST).write_text('{"format": 99}')
     result = run_command("validate", "--store", tmp_path)
     assert (result.returncode, "Upgrade" in result.stderr) == (2, True)
+
+
+def test_a_store_in_use_is_refused_and_left_as_it_is(tmp_path):
+    first = DiskStore(tmp_path)
+    first.load([Document(BROKEN)])
+    second = run_command("validate", SOUND, "--store", tmp_path)
+    assert (second.returncode, "is in use" in second.stderr) == (2, True)
+    with pytest.raises(ConformanceError, match="is in use"):
+        validate(store=tmp_path)
+    del first
+    assert validate(store=tmp_path).verdict == "invalid"
+
+
+def test_a_store_stays_locked_while_it_is_judged(tmp_path, monkeypatch):
+    refused = []
+
+    def intrude(step):
+        if step.startswith("Checking"):
+            with pytest.raises(ConformanceError, match="is in use"):
+                DiskStore(tmp_path).load([Document(SOUND)])
+            refused.append(step)
+
+    monkeypatch.setattr(progress, "doing", intrude)
+    assert validate(BROKEN, store=tmp_path).verdict == "invalid"
+    assert validate(store=tmp_path).verdict == "invalid"
+    assert len(refused) >= 2
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_store_knows_the_bundles_of_a_prov_document(version, tmp_path):
+    text = "document prefix ex <urn:ex:> bundle ex:b entity(ex:e) endBundle endDocument"
+    (path := tmp_path / "a.provn").write_text(text)
+    trig = written(tmp_path, ":g { :e a prov:Entity }")
+    DiskStore(folder := tmp_path / "store").load([Document(path), Document(trig)])
+    if version == 1:
+        entries = json.loads((folder / MANIFEST).read_text())["documents"]
+        for entry in entries:
+            del entry["bundle_names"]
+        (folder / MANIFEST).write_text(json.dumps({"format": 1, "documents": entries}))
+    stored = DiskStore(folder).documents()
+    assert [each.bundles for each in stored] == [{NamedNode("urn:ex:b")}, set()]
