@@ -1,1 +1,1 @@
-"""The SPARQL in which checks are written."""
+"""The SPARQL in which checks are written. It is text only before `parser` and after `printer`."""
