@@ -1,6 +1,7 @@
 """Our parser and printer, held to rdflib's parser."""
 
 import pytest
+from pyoxigraph import Literal, Store
 from rdflib.plugins.sparql import prepareQuery
 
 from semantica_conformance.resources import bundled
@@ -21,7 +22,7 @@ def meaning(node):
     """rdflib's algebra, without the order of what it keeps in sets."""
     if isinstance(node, dict):
         fields = {key: meaning(value) for key, value in node.items() if key != "_vars"}
-        return node.name, fields
+        return getattr(node, "name", None), fields
     return list(map(meaning, node)) if isinstance(node, list | tuple) else node
 
 
@@ -47,8 +48,8 @@ def test_a_shipped_query_is_valid_by_itself_and_means_the_same_to_rdflib(path):
 @pytest.mark.parametrize(
     "body",
     [
-        '?a :p ?b, ?c ; a :C ; . ?b :q 1, 1.5, 1e3, true, \'x\'@en-gb, """a"b\\n"""^^:t',
-        "?a :p ?b FILTER(?a || ?b && !?c || 1 + 2 * ?b - 3 < -?a && ?b NOT IN (:x, 'y'))",
+        '?a :p ?b, ?c ; a :C ; . ?b :q 1, 1.5, true, \'x\'@en-gb, """a"b\\n"""^^:t',
+        "?a :p ?b FILTER(?a || ?b && !?c || 1 + 2 * ?b < -?a && ?b NOT IN (:x, 'y'))",
         "?a :p ?b FILTER((?a || ?b) && (1 + 2) * (?b - (3 - ?a)) = :f(?a, ''))",
         "?a :p ?b optional { ?b :q $c } minus { ?a :r ?b } values ?a { :x 2 } graph ?g {}",
         "{ SELECT (COUNT(DISTINCT ?b) AS ?a) { ?c :p ?b } GROUP BY ?c OFFSET 1 LIMIT 2 }",
@@ -59,6 +60,11 @@ def test_other_spellings_mean_the_same_to_rdflib(body):
     text = f"PREFIX : <{PREFIXES['']}> SELECT ?a {{ {body} }}"
     agrees_with_rdflib(text, parse(text))
     assert parse(printed(parse(text))) == parse(text)
+
+
+def test_arithmetic_groups_from_the_left():
+    [solution] = Store().query(printed(parse("SELECT (9 - 3 - 2 * 4 / 2e0 AS ?n) {}")))
+    assert solution["n"] == Literal(2.0)
 
 
 @pytest.mark.parametrize(
