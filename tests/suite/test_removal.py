@@ -22,6 +22,10 @@ from semantica_conformance.suite.toolkit import Toolkit
 from tests.suite.removal import without_axiom, without_check, without_view
 
 CASES = read_cases()
+# PROV-JSONLD is no W3C standard, so its provext terms are tested with the inputs, not by the suite.
+PROVEXT_CHAINS = {
+    f"{p} propertyChainAxiom []" for p in ("specializationOf", "alternateOf", "hadMember")
+}
 # Only finds sooner what prov/merge/relation-subject.rq finds.
 REDUNDANT_CHECKS = {"tangled-relation"}
 CHECKS = [
@@ -29,6 +33,7 @@ CHECKS = [
     for profile in catalogue.PROFILES
     for check in catalogue.checks(profile)
     if check.rule.severity is Severity.ERROR and check.name not in REDUNDANT_CHECKS
+    if "provext" not in check.message
 ]
 
 # Each of these follows from the axioms that remain, by an inverse or a superproperty.
@@ -98,6 +103,7 @@ AXIOMS = [
     axiom
     for axiom in standard_axioms()
     if not isinstance(axiom.subject, BlankNode) and axiom.object not in (OWL.Class, RDF.Property)
+    if "provext" not in str(axiom) and label(axiom) not in PROVEXT_CHAINS
 ]
 NEEDED = [a for a in AXIOMS if not is_redundant(a) and label(a) not in {*ENFORCED_BY, *NOT_APPLIED}]
 
@@ -152,7 +158,9 @@ def views_behind(queries):
 
 @pytest.mark.parametrize(
     "view",
-    sorted(views_behind([check.query for check in CHECKS]), key=str),
+    sorted(
+        (v for v in views_behind([c.query for c in CHECKS]) if "provext" not in str(v)), key=str
+    ),
     ids=lambda view: local(view.property),
 )
 def test_a_case_needs_the_view(view):

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
 
+from semantica_conformance.inputs.json import prov_json_ld
 from semantica_conformance.inputs.json.values import loaded, objects_in
 from semantica_conformance.inputs.read_errors import ReadError, explained
 from semantica_conformance.inputs.streams import opened
@@ -51,6 +52,8 @@ class Contexts:
             url = reference if reference in self._files else urljoin(base, reference)
         except ValueError as error:
             raise ReadError(f"the JSON-LD context {reference} is no URL: {error}") from error
+        if url not in self._files and url == prov_json_ld.CONTEXT_URL:
+            return self.supplied.setdefault(url, [prov_json_ld.shipped_context()])
         if url not in self._files:
             # As written, a neighbouring file has the same name wherever the document lies.
             self.missing.append(url if url.startswith(("http:", "https:")) else reference)

@@ -10,13 +10,13 @@ from typing import Any
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
 from semantica_conformance.inputs.declarations import Declarations
+from semantica_conformance.inputs.json import prov_json_ld
 from semantica_conformance.inputs.json.contexts import Contexts
 from semantica_conformance.inputs.json.keys import UndefinedKeys
-from semantica_conformance.inputs.json.values import loaded, objects_in, refuse_deep_bulk
+from semantica_conformance.inputs.json.values import loaded, refuse_deep_bulk
 from semantica_conformance.inputs.read_errors import ReadError
-from semantica_conformance.rdf.vocabulary import PREFIXES, RDF
+from semantica_conformance.rdf.vocabulary import PREFIXES
 
-_PROVEXT = b"provext#"
 _PROV_JSON_KEYS = {
     *("prefix", "bundle", "entity", "activity", "agent", "used", "actedOnBehalfOf", "hadMember"),
     *("wasGeneratedBy", "wasInvalidatedBy", "wasStartedBy", "wasEndedBy", "wasInformedBy"),
@@ -45,14 +45,17 @@ def json_quads(
     contexts.write_into(document, base)
     if contexts.supplied:
         content = json.dumps(document).encode()
-    has_bundles = _PROVEXT in content and any(map(_is_bundle, objects_in(document)))
+    is_prov = prov_json_ld.NAMESPACE in content
+    if is_prov and prov_json_ld.write_absences(document):
+        content = json.dumps(document).encode()
+    has_bundles = is_prov and prov_json_ld.has_bundles(document)
     del document
     try:
         lenient = partial(parse, content, RdfFormat.JSON_LD, base_iri=base, lenient=True)
         keys = UndefinedKeys(lenient)
         _refuse_what_would_be_skipped(keys.without_them())
         parser = parse(content, RdfFormat.JSON_LD, base_iri=base)
-        yield from _noting_bundles(parser, declared) if has_bundles else parser
+        yield from prov_json_ld.noting_bundles(parser, declared) if has_bundles else parser
         yield from keys.traces()
     except SyntaxError as error:
         if "remote context" in error.msg and contexts.missing:
@@ -65,20 +68,6 @@ def json_quads(
             raise ReadError(f"the JSON-LD context {url} {cause} --context {url} FILE") from error
         raise
     declared.prefixes.update(parser.prefixes)
-
-
-def _is_bundle(node: dict[str, Any]) -> bool:
-    return node.get("@type") in ("Bundle", ["Bundle"]) and "@graph" in node
-
-
-def _noting_bundles(quads: Iterable[Quad], declared: Declarations) -> Iterator[Quad]:
-    """PROV-JSONLD's context does not define `Bundle`, so that type lands in any namespace."""
-    for quad in quads:
-        match quad.subject, quad.object:
-            case (NamedNode() | BlankNode()) as node, NamedNode(value=kind):
-                if quad.predicate == RDF.type and kind.endswith("Bundle"):
-                    declared.bundles.add(node)
-        yield quad
 
 
 def _is_prov_json(document: Any) -> bool:
