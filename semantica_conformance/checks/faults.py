@@ -1,5 +1,6 @@
 """Turns the rows of a check into faults, each with the fewest statements that show it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from semantica_conformance.checks.asking import Answer, Asker
 from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.rdf.vocabulary import RDF
+
+_LABEL = re.compile(r"_:\S+")
 
 
 @dataclass(slots=True)
@@ -22,6 +25,8 @@ class Fault:
     witness: tuple[Triple, ...]
     values: Mapping[str, Term | Sequence[Term] | str] = field(default_factory=dict)
     """What fills the blanks of the check's message."""
+    knot: tuple[Triple, ...] = ()
+    """Where the witness is one of many cycles, the statements of them all."""
 
 
 def faults_of(check: Check, asker: Asker) -> list[Fault]:
@@ -63,4 +68,6 @@ def _witness(answer: Answer, rows: Sequence[Row], *, every_side: bool) -> tuple[
 def _preference(match: Mapping[str, Triple]) -> tuple[int, bool, list[str]]:
     """Few statements, and stated types, are plainest. The rest makes the choice repeatable."""
     triples = match.values()
-    return len(match), all(t.predicate != RDF.type for t in triples), list(map(str, triples))
+    texts = list(map(str, triples))
+    unlabelled = [_LABEL.sub("_:", text) for text in texts]
+    return len(match), all(t.predicate != RDF.type for t in triples), unlabelled + texts

@@ -78,9 +78,11 @@ class Order:
         key = (claim.graph, self._find(claim.graph, term), name)
         return self._points.setdefault(key, len(self._points))
 
-    def strict_cycles(self, matters: Callable[[Edge], bool]) -> Iterator[list[Claim]]:
+    def strict_cycles(
+        self, matters: Callable[[Edge], bool]
+    ) -> Iterator[tuple[list[Claim], list[Claim]]]:
         """For each knot of points that all precede each other, a shortest cycle through one of
-        its strict edges, preferring an edge that matters."""
+        its strict edges, preferring an edge that matters, and then the whole knot."""
         if not any(edge.strict for edge in self._edges):
             return
         import rustworkx
@@ -99,7 +101,8 @@ class Order:
                     strict, key=lambda edge: (not matters(edge), str(edge.claim.row.get("focus")))
                 )
                 back = _shortest_path(_by_origin(edges), closing.later, closing.earlier)
-                yield [edge.claim for edge in (closing, *reversed(back))]
+                cycle = (closing, *reversed(back))
+                yield [edge.claim for edge in cycle], [edge.claim for edge in edges]
 
     def paths_against_time(self) -> Iterator[list[Claim]]:
         """Paths from a point to one that must not be earlier, but whose timestamp is."""

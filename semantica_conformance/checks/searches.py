@@ -18,23 +18,23 @@ def _has_message(edge: Edge) -> bool:
 
 
 def _cycles(claims: Sequence[Claim], find: Find) -> Iterator[Fault]:
-    for cycle in Order(claims, find).strict_cycles(_has_message):
+    for cycle, knot in Order(claims, find).strict_cycles(_has_message):
         closing = cycle[0]
         named = {claim.check.header.get("by", "") for claim in cycle}
         rules = sorted({rule for names in named for rule in names.split(", ") if rule})
         words = f"a cycle of {plural(len(cycle), 'link')}"
         words += f" ({', '.join(rules)})" if len(rules) > 1 else ""
-        witness = statements_of(cycle)
-        yield Fault(closing.check, closing.graph, closing.row["focus"], witness, {"cycle": words})
+        focus, witness, values = closing.row["focus"], statements_of(cycle), {"cycle": words}
+        yield Fault(closing.check, closing.graph, focus, witness, values, statements_of(knot))
 
 
 def _temporal_contradictions(claims: Sequence[Claim], find: Find) -> Iterator[Fault]:
     order, reported = Order(claims, find), set()
     for cause, paths in (
-        ("the timestamps", order.paths_against_time()),
+        ("the timestamps", ((path, path) for path in order.paths_against_time())),
         ("other stated relations", order.strict_cycles(_has_message)),
     ):
-        for path in paths:
+        for path, knot in paths:
             # A path with no stated relation is a fault of one interval, which a query reports.
             if relation := next((claim for claim in path if claim.check.message), None):
                 row = relation.row
@@ -43,8 +43,10 @@ def _temporal_contradictions(claims: Sequence[Claim], find: Find) -> Iterator[Fa
                 ) not in reported:
                     reported.add(key)
                     values = {**row, "cause": cause}
-                    witness = statements_of([relation, *path])
-                    yield Fault(relation.check, relation.graph, row["focus"], witness, values)
+                    witness, whole = statements_of([relation, *path]), statements_of(knot)
+                    yield Fault(
+                        relation.check, relation.graph, row["focus"], witness, values, whole
+                    )
 
 
 def _inherited_emptiness(claims: Sequence[Claim], find: Find) -> Iterator[Fault]:

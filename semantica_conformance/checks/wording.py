@@ -10,7 +10,7 @@ from semantica_conformance.engines.base import Term
 from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.rdf.vocabulary import PROV, RDF
 from semantica_conformance.reasoning.entailment import Entailment, Step
-from semantica_conformance.results.findings import Finding
+from semantica_conformance.results.findings import Extent, Finding
 from semantica_conformance.sparql.patterns import expanded
 
 _BLANK_IN_MESSAGE = re.compile(r"\{(\w+)\}")
@@ -54,7 +54,10 @@ class Wording:
         notes = tuple(dict.fromkeys([*self._why_typed(fault), *self._what_was_meant(fault)]))
         witness = tuple(map(self._relabelled_statement, fault.witness))
         focus = self._relabelled(fault.focus)
-        return Finding(rule, rule.severity, focus, message, witness, fault.graph, notes)
+        extent = Extent(fault.focus, fault.knot or fault.witness)
+        return Finding(
+            rule, rule.severity, focus, message, witness, fault.graph, notes, extent=extent
+        )
 
     def _words(self, value: Term | Sequence[Term] | str) -> str:
         if isinstance(value, str):

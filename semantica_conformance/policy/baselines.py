@@ -3,19 +3,28 @@
 import json
 import os
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from pyoxigraph import NamedNode, Triple
+
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import local_path, read_text, replacing
-from semantica_conformance.policy.identities import Identifier, Identity
+from semantica_conformance.policy.identities import Identifier, Identity, Surroundings
+from semantica_conformance.rdf.vocabulary import RDF
 from semantica_conformance.results.findings import Finding
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _KIND = "semantica-conformance baseline"
 _STANDARD_INPUT = "<stdin>"
+_DEFAULTS: dict[str, object] = {"graph": "", "detail": "", "statements": None, "near": []}
+_UNTOLD = (
+    "Several cycles meet here, and a baseline of format 1 does not say which it accepts. If none "
+    "is new, run with --update-baseline."
+)
 
 
 class Sorted(NamedTuple):
@@ -40,19 +49,44 @@ class Baseline:
         self._found: dict[str, Counter[Identity]] = defaultdict(Counter)
         self._decided: dict[str, set[str]] = defaultdict(set)
 
-    def sort(self, source: str, findings: Sequence[Finding], decided: Collection[str]) -> Sorted:
+    def sort(
+        self,
+        source: str,
+        findings: Sequence[Finding],
+        decided: Collection[str],
+        around: Surroundings | None = None,
+    ) -> Sorted:
         """`decided` names the rules that ran in full: only they can show a finding to be gone."""
-        key, identifier = self._located(source)
+        key, identifier = self._located(source, around)
         identities = list(map(identifier.identity, findings))
         if self._updating:
             self._found[key] |= Counter(identities)
             self._decided[key].update(decided)
             return Sorted([], list(findings), 0)
         unused = self._accepted[key].copy()
-        new = _unmatched(identities, unused)
+        unmatched = _unmatched(dict(enumerate(identities)), unused, _by_statement, _is_within)
+        untold = set()
+        if any(entry.statements is None for entry in unused):
+            as_released = {
+                place: identity._replace(
+                    statements=None, near=identifier.neighbours(findings[place])
+                )
+                for place, identity in unmatched.items()
+            }
+            unmatched = _unmatched(as_released, unused, _by_neighbour, lambda *_: True)
+            matched = as_released.keys() - unmatched.keys()
+            untold = {place for place in matched if _has_other_cycles(findings[place])}
         return Sorted(
-            [finding for place, finding in enumerate(findings) if place in new],
-            [finding for place, finding in enumerate(findings) if place not in new],
+            [
+                replace(finding, notes=(*finding.notes, _UNTOLD)) if place in untold else finding
+                for place, finding in enumerate(findings)
+                if place in unmatched or place in untold
+            ],
+            [
+                f
+                for place, f in enumerate(findings)
+                if place not in unmatched and place not in untold
+            ],
             sum(count for entry, count in unused.items() if entry.rule in decided),
         )
 
@@ -65,61 +99,93 @@ class Baseline:
                 continue
             before, decided = self._accepted[source], self._decided[source]
             kept = Counter({entry: n for entry, n in before.items() if entry.rule not in decided})
-            lines += [
-                _line(source, entry, count)
-                for entry, count in sorted((kept | self._found[source]).items())
-            ]
+            entries = (kept | self._found[source]).items()
+            lines += sorted(_line(source, entry, count) for entry, count in entries)
         # One finding a line, so that a change to the baseline can be reviewed and merged.
         listed = ",".join(f"\n    {line}" for line in lines)
         head = f'  "kind": "{_KIND}",\n  "format": {FORMAT_VERSION}'
         with replacing(self._path) as stream:
             stream.write(f'{{\n{head},\n  "findings": [{listed}\n  ]\n}}\n'.encode())
 
-    def _located(self, source: str) -> tuple[str, Identifier]:
+    def _located(self, source: str, around: Surroundings | None) -> tuple[str, Identifier]:
         """A file goes by its path from the baseline, and any other source by its name."""
         if source == _STANDARD_INPUT:
-            return source, Identifier(Path())
+            return source, Identifier(around, Path())
         if not os.path.exists(source):  # noqa: PTH110 (never raises)
-            return source, Identifier()
+            return source, Identifier(around)
         path = Path(source)
         folder = path.parent.resolve()
         key = Path(os.path.relpath(folder / path.name, self._folder)).as_posix()
         height = Path(os.path.relpath(self._folder, folder)).parts.count("..")
-        return key, Identifier(path.parent, height)
+        return key, Identifier(around, path.parent, height)
 
 
-def _unmatched(identities: Sequence[Identity], unused: Counter[Identity]) -> set[int]:
-    """The places of the findings for which `unused` has no entry. Each match uses one up."""
-    inexact = []
-    for place, identity in enumerate(identities):
+def _unmatched(
+    identities: Mapping[int, Identity],
+    unused: Counter[Identity],
+    keys: Callable[[Identity], list[Identity]],
+    fits: Callable[[Identity, Identity], bool],
+) -> dict[int, Identity]:
+    """The findings for which `unused` has no entry. Each match uses one up.
+
+    Failing an equal entry, one will do that shares a key with the finding, and fits it.
+    """
+    inexact = {}
+    for place, identity in identities.items():
         if unused[identity]:
             unused[identity] -= 1
         else:
-            inexact.append(place)
+            inexact[place] = identity
     sharing: dict[Identity, list[Identity]] = defaultdict(list)
-    for entry in +unused:
-        for key in _by_neighbour(entry):
+    for entry in +unused if inexact else ():
+        for key in keys(entry):
             sharing[key].append(entry)
 
-    def matches_by_neighbour(identity: Identity) -> bool:
-        # The rarest neighbour says most about which entry is meant.
-        for entries in sorted((sharing[key] for key in _by_neighbour(identity)), key=len):
+    def matches(identity: Identity) -> bool:
+        # The rarest key says most about which entry is meant. Every statement must be in it.
+        candidates = sorted((sharing[key] for key in keys(identity)), key=len)
+        for entries in candidates[: 1 if identity.statements else None]:
             while entries and not unused[entries[-1]]:
                 entries.pop()
-            if entries:
-                unused[entries[-1]] -= 1
-                return True
+            for entry in reversed(entries):
+                if unused[entry] and fits(identity, entry):
+                    unused[entry] -= 1
+                    return True
         return False
 
-    return {place for place in inexact if not matches_by_neighbour(identities[place])}
+    return {place: identity for place, identity in inexact.items() if not matches(identity)}
+
+
+def _by_statement(identity: Identity) -> list[Identity]:
+    return [identity._replace(statements=(each,)) for each in set(identity.statements or ())]
+
+
+def _is_within(identity: Identity, entry: Identity) -> bool:
+    """A fault that is mended in part is not new."""
+    return Counter(identity.statements) <= Counter(entry.statements)
 
 
 def _by_neighbour(identity: Identity) -> list[Identity]:
     return [identity._replace(near=(neighbour,)) for neighbour in identity.near]
 
 
+def _has_other_cycles(finding: Finding) -> bool:
+    """Whether the extent names, or links, nodes that the witness does not."""
+
+    def links(triples: Sequence[Triple]) -> set[frozenset[NamedNode]]:
+        ends = ((each.subject, each.object) for each in triples if each.predicate != RDF.type)
+        return {frozenset(end for end in pair if isinstance(end, NamedNode)) for pair in ends}
+
+    shown = links(finding.witness)
+    named = frozenset[NamedNode]().union(*shown)
+    others = links(finding.extent.statements) - shown if finding.extent else ()
+    return any(len(link) > 1 or not link <= named for link in others)
+
+
 def _line(source: str, entry: Identity, count: int) -> str:
     stated = {key: value for key, value in entry._asdict().items() if value}
+    if entry.statements is not None:
+        stated["statements"] = " ".join(entry.statements)
     return json.dumps({"source": source, **stated, "count": count})
 
 
@@ -133,26 +199,28 @@ def _read(path: Path) -> dict[str, Counter[Identity]]:
         ) from error
     if not isinstance(document, dict) or document.get("kind") != _KIND:
         raise ConformanceError(f"{path} is not a baseline. Write a new one with --update-baseline")
-    if (version := document.get("format")) != FORMAT_VERSION:
+    if (version := document.get("format")) not in range(1, FORMAT_VERSION + 1):
         raise ConformanceError(
-            f"the baseline {path} is in format {version!r}, and this version reads format "
-            f"{FORMAT_VERSION}. Upgrade semantica-conformance"
+            f"the baseline {path} is in format {version!r}, and this version reads up to "
+            f"format {FORMAT_VERSION}. Upgrade semantica-conformance"
         )
     if not isinstance(findings := document.get("findings"), list):
         raise ConformanceError(f"the baseline {path} has no list of findings")
     accepted: dict[str, Counter[Identity]] = defaultdict(Counter)
     for number, finding in enumerate(findings, 1):
-        match isinstance(finding, dict) and {"graph": "", "detail": "", "near": []} | finding:
+        match isinstance(finding, dict) and _DEFAULTS | finding:
             case {
                 "source": str(source),
                 "rule": str(rule),
                 "graph": str(graph),
                 "focus": str(focus),
                 "detail": str(detail),
+                "statements": str() | None as digests,
                 "near": list(near),
                 "count": int(count),
             } if count > 0:
-                entry = Identity(rule, graph, focus, detail, tuple(map(str, near)))
+                statements = None if digests is None else tuple(sorted(digests.split()))
+                entry = Identity(rule, graph, focus, detail, statements, tuple(map(str, near)))
                 # A line that a merge has doubled must not admit a second finding.
                 accepted[source][entry] = max(count, accepted[source][entry])
             case _:

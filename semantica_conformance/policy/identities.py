@@ -2,43 +2,55 @@
 
 import posixpath
 import re
+from collections.abc import Callable, Iterable
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from pyoxigraph import BlankNode, NamedNode, Triple
+from pyoxigraph import BlankNode, NamedNode, Quad, Triple
 
 from semantica_conformance.engines.base import Term
 from semantica_conformance.rdf.vocabulary import RDF
-from semantica_conformance.results.findings import Finding
+from semantica_conformance.results.findings import Extent, Finding
 
 _FILE = "file://"
 _BLANK = "[]"
 _LONGEST = 300
 _MOST_NEIGHBOURS = 8
+_MOST_OWNERS = 3
+_DIGEST_LENGTH = 12
 _LABEL_OR_FILE = re.compile(r"(?<![\w:])_:[\w-]+(?:\.[\w-]+)*|file:///[^\s>]*")
 
 
-class Identity(NamedTuple):
-    """It leaves the witness out: a fault often has several, and blank labels decide among them."""
+Surroundings = Callable[[BlankNode], Iterable[Quad]]
+"""Gives the statements that have a blank node as their subject or value."""
 
+
+class Identity(NamedTuple):
     rule: str
     graph: str
     focus: str
     detail: str
     """The path and value of a shape's result, or the message of a query's row."""
-    near: tuple[str, ...]
-    """For a blank focus, names and values from the witness. One in common makes a match."""
+    statements: tuple[str, ...] | None
+    """Digests of the finding's statements, and of those that tell a blank focus from others.
+    An entry of format 1 has none."""
+    near: tuple[str, ...] = ()
+    """In format 1, for a blank focus, names and values from the witness."""
 
 
 class Identifier:
-    def __init__(self, folder: Path | None = None, height: int = 0) -> None:
+    def __init__(
+        self, around: Surroundings | None, folder: Path | None = None, height: int = 0
+    ) -> None:
         """`folder` is what the source's relative IRIs were resolved against.
 
         File IRIs up to `height` folders above it are made relative again.
         """
         self._folder = folder and posixpath.normpath(folder.absolute().as_uri().removeprefix(_FILE))
         self._height = height
+        self._around = around
+        self._descriptions: dict[tuple[BlankNode, Term | None, int], str] = {}
 
     def identity(self, finding: Finding) -> Identity:
         detail = ""
@@ -47,11 +59,35 @@ class Identifier:
         elif finding.rule.profile == "queries":
             detail = _LABEL_OR_FILE.sub(self._portable, finding.message)
         graph = self._name(finding.graph) if finding.graph else ""
-        focus = self._name(finding.focus)
-        near = self._neighbours(finding) if focus == _BLANK else ()
-        return Identity(finding.rule.id, graph, _short(focus), _short(detail), near)
+        focus = _short(self._name(finding.focus))
+        return Identity(finding.rule.id, graph, focus, _short(detail), self._statements(finding))
 
-    def _neighbours(self, finding: Finding) -> tuple[str, ...]:
+    def _statements(self, finding: Finding) -> tuple[str, ...]:
+        if finding.rule.profile == "vocabulary":
+            return ()  # the finding is about a term, and its witness is only a sample
+        extent = finding.extent or Extent(finding.focus, finding.witness)
+        texts = list(map(self._name, extent.statements))
+        if isinstance(extent.focus, BlankNode) and self._around:
+            texts.append(self._described(extent.focus, finding.graph, _MOST_OWNERS))
+        return tuple(sorted(_digest(text)[:_DIGEST_LENGTH] for text in texts))
+
+    def _described(self, node: BlankNode, graph: Term | None, depth: int) -> str:
+        """A blank node is known by what is said of it, and by whose it is."""
+        if (key := (node, graph, depth)) not in self._descriptions:
+            texts = []
+            for quad in self._around(node) if self._around else ():
+                if graph in (None, quad.graph_name):
+                    texts.append(self._name(quad.triple))
+                    owner = quad.subject
+                    if depth and isinstance(owner, BlankNode) and owner != node:
+                        texts.append(self._described(owner, graph, depth - 1))
+            self._descriptions[key] = _digest("\n".join(sorted(texts)))
+        return self._descriptions[key]
+
+    def neighbours(self, finding: Finding) -> tuple[str, ...]:
+        """What format 1 knew a blank focus by."""
+        if self._name(finding.focus) != _BLANK:
+            return ()
         terms: list[Term] = [triple.subject for triple in finding.witness]
         terms += [triple.object for triple in finding.witness if triple.predicate != RDF.type]
         return tuple(map(_short, sorted(set(map(self._name, terms)) - {_BLANK})[:_MOST_NEIGHBOURS]))
@@ -79,4 +115,8 @@ class Identifier:
 def _short(text: str) -> str:
     if len(text) <= _LONGEST:
         return text
-    return f"{text[:_LONGEST]}... {sha256(text.encode(errors='surrogatepass')).hexdigest()[:16]}"
+    return f"{text[:_LONGEST]}... {_digest(text)[:16]}"
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()

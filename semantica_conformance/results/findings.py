@@ -55,6 +55,15 @@ class ShaclDetail:
 
 
 @dataclass(frozen=True, slots=True)
+class Extent:
+    """What a baseline knows a finding by, with the source's own blank nodes."""
+
+    focus: Term
+    statements: tuple[Triple, ...]
+    """The witness and, if it is a cycle, every cycle that joins it."""
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     rule: Rule
     severity: Severity
@@ -66,6 +75,7 @@ class Finding:
     notes: tuple[str, ...] = ()
     """Why the witness shows the fault, where that takes an inference."""
     shacl: ShaclDetail | None = None
+    extent: Extent | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from semantica_conformance.results.findings import Verdict
 from semantica_conformance.validation import validate
 from tests import corpus
 from tests.reports.support import CLASH, CYCLE, SOUND, command, turtle
-from tests.support import needs_shared
+from tests.support import SHARED, needs_shared
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -65,15 +65,69 @@ def test_counts_are_respected():
     assert (len(result.findings), len(result.baselined)) == (1, 2)
 
 
-def test_a_blank_node_is_known_by_its_neighbours():
-    def two_agents(one, other):
-        return f"[] a prov:Association ; prov:agent :{one}, :{other} .\n"
+def as_format_1(*findings):
+    listed = [{"source": str(DATA), "count": 1, **finding} for finding in findings]
+    kind = "semantica-conformance baseline"
+    BASELINE.write_text(json.dumps({"kind": kind, "format": 1, "findings": listed}))
 
+
+def two_agents(one, other):
+    return f"[] a prov:Association ; prov:agent :{one}, :{other} .\n"
+
+
+def test_a_finding_with_a_new_statement_is_new():
     accept(turtle(DATA, two_agents("ann", "bob")))
-    assert judged(turtle(DATA, two_agents("ann", "bo"))).verdict is Verdict.VALID
-    assert judged(turtle(DATA, two_agents("cy", "di"))).verdict is Verdict.INVALID
+    assert judged(turtle(DATA, two_agents("ann", "bo"))).verdict is Verdict.INVALID
     result = judged(turtle(DATA, two_agents("ann", "al"), two_agents("ann", "bob")))
     assert [":al" in one.message for one in result.findings if one.rule.id == "c23"] == [True]
+
+
+def links(verb, pairs):
+    return "".join(f":{one} {verb} :{other} .\n" for one, other in pairs.split())
+
+
+KNOTS = ["prov:wasDerivedFrom", "prov:specializationOf", "time:before"]
+
+
+@pytest.mark.parametrize("verb", KNOTS)
+@pytest.mark.parametrize("joining", ["ax xy ya", "bx xb", "cb", "cz zy yx xc"])
+def test_a_cycle_that_joins_an_accepted_one_is_new(verb, joining):
+    accept(turtle(DATA, links(verb, "ab bc ca")))
+    assert judged(turtle(DATA, links(verb, "ab bc ca qa"))).verdict is Verdict.VALID
+    assert judged(turtle(DATA, links(verb, f"ab bc ca {joining}"))).verdict is Verdict.INVALID
+
+
+def test_a_knot_that_is_mended_in_part_is_not_new():
+    accept(turtle(DATA, links(KNOTS[0], "ab ba bx xb")))
+    assert judged(turtle(DATA, links(KNOTS[0], "ab ba"))).verdict is Verdict.VALID
+
+
+@pytest.mark.parametrize("joining", ["ax xy ya", "bx xb"])
+def test_format_1_accepts_one_cycle_but_not_another_that_joins_it(joining):
+    as_format_1({"rule": "c42", "focus": f"<{judged_focus()}>"})
+    assert judged(turtle(DATA, links(KNOTS[0], "ab ba"))).verdict is Verdict.VALID
+    [finding] = judged(turtle(DATA, links(KNOTS[0], f"ab ba {joining}"))).findings
+    assert "--update-baseline" in finding.notes[-1]
+    accept(DATA)
+    assert (judged().verdict, json.loads(BASELINE.read_text())["format"]) == (Verdict.VALID, 2)
+
+
+def judged_focus():
+    return validate(turtle(DATA, links(KNOTS[0], "ab ba"))).findings[0].focus.value
+
+
+def test_format_1_knows_a_blank_node_by_a_neighbour_and_survives_an_update_that_skips_it():
+    as_format_1({"rule": "c23", "focus": "[]", "near": [f"<{judged_focus()}nn>"]})
+    accept(turtle(Path("other.ttl"), SOUND))
+    assert len(judged(turtle(DATA, two_agents("ann", "bob"))).baselined) == 1
+    assert judged(turtle(DATA, two_agents("cy", "di"))).baselined == ()
+
+
+@needs_shared
+def test_the_released_baseline_accepts_what_it_did():
+    released = SHARED / "released" / "466561d"
+    result = judged(released / "broken-trail.ttl", released / "baseline.json")
+    assert (result.verdict, len(result.baselined)) == (Verdict.VALID, 2)
 
 
 @needs_shared
@@ -182,7 +236,7 @@ def test_a_baseline_saved_on_windows_and_with_a_doubled_line_means_the_same():
     [
         ("<<<<<<< HEAD", "not valid JSON"),
         ('{"format": 1, "results": []}', "is not a baseline"),
-        ('{"kind": KIND, "format": 2}', "format 2.*Upgrade"),
+        ('{"kind": KIND, "format": 99}', "format 99.*Upgrade"),
         ('{"kind": KIND, "format": 1}', "no list of findings"),
         ('{"kind": KIND, "format": 1, "findings": [{"rule": "c42"}]}', "finding 1 "),
         ('{"kind": KIND, "format": 1, "findings": [7]}', "finding 1 "),
