@@ -23,9 +23,10 @@ from pyoxigraph import DefaultGraph, NamedNode, Quad, RdfFormat, Triple, parse, 
 HOST = "127.0.0.1"
 VIRTUOSO_DEFAULT = "urn:test:default"
 VIRTUOSO_ROW_CAP = 10_000
-FUSEKI_VERSION = "5.6.0"
 
 _START_SECONDS = 120
+_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "semantica-conformance"
+_SHIMS = Path(__file__).parent / "java"
 _direct = build_opener(ProxyHandler({}))
 
 
@@ -152,24 +153,37 @@ class Oxigraph(Server):
         return [self.program(), "serve", "--bind", f"{HOST}:{self.port}", *self._options]
 
 
-class Fuseki(Server):
-    name = "fuseki"
-    version = FUSEKI_VERSION
-    _JARS = (
-        Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        / "semantica-conformance"
-        / f"fuseki-{FUSEKI_VERSION}"
-    )
-
-    def __init__(self, *options, union_default_graph=False, heap="4g", brief=True):
+class JavaServer(Server):
+    def __init__(self, *, heap="4g", brief=True):
         """In a `brief` run, Java's optimising compiler would cost more than it saves."""
-        union = ("--set", "tdb2:unionDefaultGraph=true", "--memTDB")
-        self._options = (*options, *(union if union_default_graph else ["--mem"]))
-        self._java = [f"-Xmx{heap}", "-XX:+UseSerialGC", *["-XX:TieredStopAtLevel=1"] * brief]
+        tuning = [f"-Xmx{heap}", "-XX:+UseSerialGC", *["-XX:TieredStopAtLevel=1"] * brief]
+        self._java = [self.program(), *tuning, "-cp", f"{self._jars()}/*"]
+
+    @classmethod
+    def _jars(cls):
+        return _CACHE / f"{cls.name.partition('_')[0]}-{cls.version}"
 
     @classmethod
     def program(cls):
-        return cls._JARS.is_dir() and shutil.which("java")
+        return cls._jars().is_dir() and shutil.which("java")
+
+    def _listening(self):
+        # Jetty opens its port before the dataset is served.
+        try:
+            _post(self.url, b"query=SELECT+(1+AS+?one)+{}", "application/x-www-form-urlencoded")
+        except OSError as error:
+            return getattr(error, "code", None) == 401
+        return True
+
+
+class Fuseki(JavaServer):
+    name = "fuseki"
+    version = "5.6.0"
+
+    def __init__(self, *options, union_default_graph=False, **java):
+        super().__init__(**java)
+        union = ("--set", "tdb2:unionDefaultGraph=true", "--memTDB")
+        self._options = (*options, *(union if union_default_graph else ["--mem"]))
 
     def _configure(self):
         [self.port] = free_ports(1)
@@ -177,18 +191,65 @@ class Fuseki(Server):
         self.url, self.update_url = f"{base}/query", f"{base}/update"
         self._store_url = f"{base}/data"
         return [
-            *(self.program(), *self._java, "-cp", f"{self._JARS}/*"),
+            *self._java,
             "org.apache.jena.fuseki.main.cmds.FusekiMainCmd",
             *("--localhost", f"--port={self.port}", "--quiet", *self._options, "/data"),
         ]
 
-    def _listening(self):
-        # Jetty opens its port before the dataset is served.
-        try:
-            _direct.open(f"{self.url}?query=ASK%7B%7D").close()
-        except OSError as error:
-            return getattr(error, "code", None) == 401
-        return True
+
+class Rdf4j(JavaServer):
+    name = "rdf4j"
+    version = "5.2.0"
+    _infers = "false"
+
+    def _configure(self):
+        [self.port] = free_ports(1)
+        self.url = self.update_url = f"http://{HOST}:{self.port}/sparql"
+        self._store_url = f"http://{HOST}:{self.port}/store"
+        return [*self._java, _SHIMS / "Rdf4j.java", HOST, str(self.port), self._infers]
+
+
+class Rdf4jRdfs(Rdf4j):
+    name = "rdf4j_rdfs"
+    _infers = "true"
+
+
+class Blazegraph(JavaServer):
+    name = "blazegraph"
+    version = "2.1.4"
+    _has_graphs = True
+
+    def load(self, data, graph=None):
+        """In triples mode, all graphs are merged."""
+        quads = _quads(data, graph)
+        lines = "".join(f"{quad if self._has_graphs else quad.triple} .\n" for quad in quads)
+        # Its parser reads ASCII only.
+        escaped = re.sub(r"[^\0-~]", lambda wide: rf"\U{ord(wide[0]):08X}", lines)
+        _post(self.url, escaped.encode(), "text/x-nquads" if self._has_graphs else "text/plain")
+
+    def clear(self):
+        _direct.open(Request(self.url, method="DELETE")).close()
+
+    def _configure(self):
+        [self.port] = free_ports(1)
+        self.url = self.update_url = f"http://{HOST}:{self.port}/sparql"
+        settings = {
+            "journal.AbstractJournal.bufferMode": "MemStore",
+            "journal.Journal.gangliaListen": "false",
+            "journal.Journal.gangliaReport": "false",
+            "journal.Journal.httpdPort": "-1",
+            "rdf.sail.truthMaintenance": "false",
+            "rdf.store.AbstractTripleStore.axiomsClass": "com.bigdata.rdf.axioms.NoAxioms",
+            "rdf.store.AbstractTripleStore.quads": str(self._has_graphs).lower(),
+        }
+        file = self.folder / "store.properties"
+        file.write_text("".join(f"com.bigdata.{key}={value}\n" for key, value in settings.items()))
+        return [*self._java, _SHIMS / "Blazegraph.java", HOST, str(self.port), file]
+
+
+class BlazegraphTriples(Blazegraph):
+    name = "blazegraph_triples"
+    _has_graphs = False
 
 
 class Virtuoso(Server):

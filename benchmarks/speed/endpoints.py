@@ -12,9 +12,9 @@ import click
 
 from benchmarks.speed.measuring import compare, generated, machine, print_target, validate
 from semantica_conformance import validation
-from semantica_conformance.engines.endpoint.http import Traffic
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.endpoint.source import EndpointSource
+from semantica_conformance.engines.endpoint.wire import Traffic
 from tests.servers import SERVERS, Server, Virtuoso
 
 _PATIENCE = 3600

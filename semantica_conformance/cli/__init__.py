@@ -3,8 +3,11 @@
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import Any
+from traceback import walk_tb
+from typing import Any, NoReturn
 
 import click
 
@@ -51,19 +54,45 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _never_exiting_1():  # --help imports every subcommand
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
-        # Click would exit 1 for each of these, which here means "a fault was found".
-        try:
+        with _never_exiting_1():
             return super().invoke(ctx)
-        except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
-            ctx.exit(_INTERRUPTED)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(_PIPE_CLOSED)
-        except (ConformanceError, OSError) as error:
-            click.echo(f"Error: {printable(str(error))}", err=True)
-            ctx.exit(2)
+
+
+@contextmanager
+def _never_exiting_1() -> Iterator[None]:
+    """Click or Python would exit 1 for each of these, which here means "a fault was found"."""
+    try:
+        yield
+    except (click.exceptions.Exit, click.UsageError):
+        raise
+    except (KeyboardInterrupt, click.Abort):
+        _leave(_INTERRUPTED, "Interrupted.")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise click.exceptions.Exit(_PIPE_CLOSED) from None
+    except (ConformanceError, OSError, click.ClickException) as error:
+        _leave(2, f"Error: {error}")
+    except MemoryError:
+        _leave(2, "Error: out of memory")
+    except BaseException as error:  # a panic in Rust is not an Exception
+        *_, (frame, line) = walk_tb(error.__traceback__)
+        module = frame.f_globals.get("__name__", "")
+        # A subject or a library that calls sys.exit has reached no verdict.
+        if isinstance(error, SystemExit) and module.startswith(__name__):
+            raise
+        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+        _leave(2, f"Error: stopped unexpectedly in {module}, line {line}: {cause}")
+
+
+def _leave(status: int, message: str) -> NoReturn:
+    with suppress(OSError, ValueError):
+        click.echo(printable(message), err=True)
+    raise click.exceptions.Exit(status)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

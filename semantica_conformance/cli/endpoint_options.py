@@ -50,6 +50,14 @@ _OPTIONS = (
         help="How long to wait for each of the endpoint's answers.",
     ),
     click.option(
+        "--max-answer",
+        type=float,
+        default=Endpoint.max_answer,
+        show_default=True,
+        metavar="MB",
+        help="The largest answer to read from the endpoint.",
+    ),
+    click.option(
         "--retries",
         type=click.IntRange(min=0),
         default=Endpoint.retries,
@@ -65,7 +73,7 @@ def endpoint_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def with_endpoint(*, endpoint: str | None, **options: Any) -> None:
-        names = ("auth", "header", "ca_file", "timeout", "retries")
+        names = ("auth", "header", "ca_file", "timeout", "max_answer", "retries")
         settings = {name: options.pop(name) for name in names}
         if endpoint is None:
             for name in names:

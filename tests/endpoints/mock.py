@@ -10,6 +10,7 @@ from urllib.parse import parse_qs
 
 from pyoxigraph import QueryResultsFormat, RdfFormat, Store
 
+from semantica_conformance.engines.endpoint.source import GREETING
 from tests.servers import HOST
 
 JSON = "application/sparql-results+json"
@@ -61,9 +62,13 @@ class Answering:
 
 
 def in_turn(*replies, then=None):
-    """Give these replies, and after them answer properly."""
+    """Give these replies, and after them answer properly. The greeting takes no turn."""
     waiting, then = list(replies), then or Answering()
-    return lambda request: waiting.pop(0) if waiting else then(request)
+
+    def respond(request):
+        return waiting.pop(0) if waiting and request.query != GREETING else then(request)
+
+    return respond
 
 
 @contextmanager

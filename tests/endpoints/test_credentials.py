@@ -110,24 +110,32 @@ def test_credentials_do_not_follow_a_redirect_to_another_origin(settings, status
     assert [secret_headers & set(request.headers) for request in other.seen] == [set()]
 
 
-def test_digest_with_sha_256():
+@pytest.mark.parametrize(
+    ("algorithm", "name", "others"),
+    [
+        ("SHA-256", "sha256", ""),
+        ("SHA-512-256", "sha512_256", ', Digest realm="r", nonce="m", algorithm=MD5'),
+        ("MD5", "md5", ', Basic realm="other"'),
+    ],
+)
+def test_digest(algorithm, name, others):
     def digest(*parts):
-        return hashlib.sha256(":".join(parts).encode()).hexdigest()
+        return hashlib.new(name, ":".join(parts).encode()).hexdigest()
 
     def guarded(request):
         given = parse_keqv_list(parse_http_list(request.headers.get("Authorization", "")[7:]))
         counters = [given.get(name, "") for name in ("nonce", "nc", "cnonce", "qop")]
-        expected = digest(digest("ann", "r", SECRET), *counters, digest("POST", "/sparql"))
+        expected = digest(digest("anné", "r", SECRET), *counters, digest("POST", "/sparql"))
         if given.get("response") == expected:
             return Answering()(request)
-        challenge = 'Digest realm="r", nonce="n", qop="auth, auth-int", algorithm=SHA-256'
-        return Reply(401, headers={"WWW-Authenticate": challenge})
+        challenge = f'Digest realm="r", nonce="n", qop="auth-int, auth", algorithm={algorithm}'
+        return Reply(401, headers={"WWW-Authenticate": challenge + others})
 
     with mock_endpoint(guarded) as server:
-        source = EndpointSource(Endpoint(server.url, user="ann", password=SECRET, auth="digest"))
+        source = EndpointSource(Endpoint(server.url, user="anné", password=SECRET, auth="digest"))
         assert source.select(QUERY) == source.select(QUERY) == []
     schemes = [request.headers.get("Authorization", "")[:6] for request in server.seen]
-    assert schemes == ["", "Digest", "Digest"]
+    assert schemes == ["", "Digest", "Digest", "Digest"]
 
 
 def check_login(url, user, password, auth):

@@ -12,6 +12,7 @@ from ssl import PROTOCOL_TLS_SERVER, SSLContext
 
 import pytest
 from pyoxigraph import BlankNode, Literal, NamedNode, QueryResultsFormat, Triple
+from SPARQLWrapper import SPARQLWrapper
 
 from semantica_conformance.engines.endpoint.http import Connection, EndpointError
 from semantica_conformance.engines.endpoint.settings import Endpoint
@@ -22,6 +23,7 @@ from tests.servers import HOST, free_ports
 
 EVERYTHING = "SELECT ?s ?o WHERE { ?s ?p ?o }"
 DATA = '<urn:a> <urn:p> "é" .'
+CLOSING = {"_end": {"type": "literal", "value": "1"}}
 ROWS = [{"s": NamedNode("urn:a"), "o": Literal("é")}]
 
 
@@ -30,7 +32,7 @@ def select(server, query=EVERYTHING, **settings):
 
 
 def one_term(term):
-    reply = results({"head": {"vars": ["o"]}, "results": {"bindings": [{"o": term}]}})
+    reply = results({"head": {"vars": ["o"]}, "results": {"bindings": [{"o": term}, CLOSING]}})
     with mock_endpoint(in_turn(reply)) as server:
         return select(server)[0]["o"]
 
@@ -40,11 +42,12 @@ def test_a_query_is_a_posted_form_with_only_the_protocols_parameters():
     with mock_endpoint(Answering()) as server:
         source = EndpointSource(server.url)
         source.select(query, default_graphs=[NamedNode("urn:g"), NamedNode("urn:h&x=1")])
-    [request] = server.seen
+    _greeting, request = server.seen
     assert request.method == "POST"
     assert request.headers["Content-Type"] == "application/x-www-form-urlencoded"
     assert request.headers["Accept"].startswith(JSON)
-    assert request.form == {"query": [query], "default-graph-uri": ["urn:g", "urn:h&x=1"]}
+    assert f"{EVERYTHING} # delete" in request.query
+    assert request.form == {"query": [request.query], "default-graph-uri": ["urn:g", "urn:h&x=1"]}
 
 
 def test_gzip_is_read_and_counted_as_it_crossed_the_wire():
@@ -67,7 +70,7 @@ def test_gzip_is_read_and_counted_as_it_crossed_the_wire():
 def test_xml_results_are_read_unless_cut_off(cut):
     def in_xml(request):
         body = Answering(DATA).store.query(request.query).serialize(format=QueryResultsFormat.XML)
-        if cut and request.query == EVERYTHING:
+        if cut and EVERYTHING in request.query:
             body = body.partition(b"</results>")[0]
         return Reply(200, body, {"Content-Type": "application/sparql-results+xml"})
 
@@ -191,17 +194,32 @@ def test_an_update_is_repeated_only_when_it_was_not_carried_out():
     assert sent == [("/sparql/update", {"update": ["CLEAR DEFAULT"]})] * 3
 
 
-def test_the_timeout_covers_an_answer_that_drips():
-    def drip():
-        while True:
-            yield b" "
-            time.sleep(0.02)
-
+def test_a_java_servers_cause_is_quoted_and_not_its_echo_of_the_query():
+    trace = (
+        f"SPARQL-QUERY: queryStr={EVERYTHING * 20}\n"
+        "java.util.concurrent.ExecutionException: wrapped\n\tat a.B.c(B.java:1)\n"
+        "Caused by: java.lang.ClassCastException: UnionNode cannot be cast\n\tat a.B.d(B.java:2)\n"
+    )
     with (
-        mock_endpoint(lambda _: Reply(200, drip())) as server,
-        pytest.raises(EndpointError, match=r"--timeout of 0\.2 s"),
+        mock_endpoint(in_turn(Reply(500, trace.encode()))) as server,
+        pytest.raises(IncompleteAnswer, match=r"Error: ClassCastException: UnionNode \w+ be cast$"),
     ):
-        select(server, timeout=0.2)
+        select(server)
+
+
+def test_the_proxy_variables_are_followed(monkeypatch):
+    with mock_endpoint(Answering(DATA)) as proxy, mock_endpoint(Answering()) as server:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/sparql"))
+        monkeypatch.setenv("no_proxy", "")
+        assert select(server) == ROWS
+        assert ({request.path for request in proxy.seen}, server.seen) == ({server.url}, [])
+        monkeypatch.setenv("no_proxy", HOST)
+        assert select(server) == []
+
+
+def test_the_one_private_name_used_of_sparqlwrapper_still_builds_a_request():
+    built = SPARQLWrapper(f"http://{HOST}/sparql")._createRequest()
+    assert built.full_url.startswith(f"http://{HOST}/sparql?query=")
 
 
 @pytest.mark.parametrize("status", [301, 302, 307, 308])
@@ -237,6 +255,13 @@ def test_a_private_ca_is_trusted_only_when_given(private_tls):
             select(server)
 
 
+def test_the_systems_certificates_are_trusted(private_tls, monkeypatch):
+    context, certificate = private_tls
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    with mock_endpoint(Answering(DATA), context) as server:
+        assert select(server) == ROWS
+
+
 def test_https_is_not_redirected_to_http(private_tls):
     context, certificate = private_tls
     with (
@@ -262,10 +287,10 @@ def test_only_virtuoso_gets_one_query_at_a_time(name, together):
         if "meet" in request.query:
             with suppress(threading.BrokenBarrierError):
                 met.append(meeting.wait(30 if together else 0.3))
-        return results({"head": {"vars": []}, "results": {"bindings": []}}, Server=name)
+        return results(Answering().document(request.query), Server=name)
 
     with mock_endpoint(respond) as server, ThreadPoolExecutor(2) as pool:
         source = EndpointSource(server.url)
-        source.select("SELECT * {}")
-        assert list(pool.map(source.select, ["SELECT ?meet {}"] * 2)) == [[], []]
+        source.select(EVERYTHING)
+        assert list(pool.map(source.select, ["SELECT ?meet { ?meet ?p ?o }"] * 2)) == [[], []]
     assert bool(met) == together

@@ -58,10 +58,12 @@ def test_a_server_with_no_steady_order_is_asked_to_sort(sorts):
     whole, shuffler = Answering(numbered(30)), random.Random(1)
 
     def shuffling(request):
-        if "COUNT" in request.query or (sorts and "ORDER BY" in request.query):
+        if "?s" not in request.query or "COUNT" in request.query:
+            return whole(request)
+        if sorts and "ORDER BY" in request.query and "LIMIT" in request.query:
             return whole(request)
         document = whole.document(request.query.partition("LIMIT")[0])
-        rows = document["results"]["bindings"]
+        rows = document["results"]["bindings"][:30]
         document["results"]["bindings"] = shuffler.sample(rows, 6)
         return results(document)
 

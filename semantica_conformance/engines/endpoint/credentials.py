@@ -3,34 +3,51 @@
 import hashlib
 import html
 import json
+import re
 import threading
 from base64 import b64encode
-from collections.abc import Callable, Iterator
-from email.message import Message
+from collections.abc import Iterator
+from typing import Any
 from urllib.parse import quote, quote_plus, unquote, urlsplit
-from urllib.request import (
-    HTTPDigestAuthHandler,
-    HTTPPasswordMgrWithDefaultRealm,
-    Request,
-    parse_http_list,
-    parse_keqv_list,
-)
+
+from requests import PreparedRequest, Response
+from requests.auth import HTTPDigestAuth
+from requests.utils import parse_dict_header
 
 from semantica_conformance.engines.endpoint.settings import Endpoint
 
-_DIGESTS = {"MD5": "md5", "SHA-256": "sha256", "SHA-512-256": "sha512_256"}
+
+class _Digest(HTTPDigestAuth):
+    """requests' Digest, with the SHA-512-256 of RFC 7616 and user names in UTF-8."""
+
+    _is_512_256 = False
+
+    def handle_401(self, r: Response, **kwargs: Any) -> Response:
+        offers = re.split(r"(?i)(?:^|,)\s*digest\s", r.headers.get("WWW-Authenticate", ""))
+        offer = re.split(r",\s*[\w-]+ +[\w-]+=", offers[1])[0] if offers[1:] else ""
+        if not {"realm", "nonce"} <= parse_dict_header(offer).keys():
+            return r
+        offer, self._is_512_256 = re.sub("(?i)SHA-512-256", "SHA-512", offer), "512-256" in offer
+        r.headers["WWW-Authenticate"] = f"Digest {offer.replace(', auth', ',auth')}"
+        return super().handle_401(r, **kwargs)
+
+    def build_digest_header(self, method: str, url: str) -> str | None:
+        header = super().build_digest_header(method, url)
+        if header and self._is_512_256:
+            given = parse_dict_header(header.removeprefix("Digest "))
+            response = _sha_512_256(
+                _sha_512_256(self.username, given["realm"], self.password),
+                *(given[name] for name in ("nonce", "nc", "cnonce", "qop") if name in given),
+                _sha_512_256(method, given["uri"]),
+            )
+            header = header.replace(str(given["response"]), response)
+            header = header.replace('algorithm="SHA-512"', "algorithm=SHA-512-256")
+        # http.client writes headers as Latin-1; the name was hashed as UTF-8.
+        return header and header.encode().decode("latin-1")
 
 
-class _Digest(HTTPDigestAuthHandler):
-    """urllib's Digest calculation, with the algorithms of RFC 7616."""
-
-    def get_algorithm_impls(
-        self, algorithm: str
-    ) -> tuple[Callable[[str], str], Callable[[str, str], str]]:
-        def digest(text: str) -> str:
-            return hashlib.new(_DIGESTS[algorithm.upper()], text.encode()).hexdigest()
-
-        return digest, lambda secret, data: digest(f"{secret}:{data}")
+def _sha_512_256(*parts: object) -> str:
+    return hashlib.new("sha512_256", ":".join(map(str, parts)).encode()).hexdigest()
 
 
 class Credentials(threading.local):
@@ -39,40 +56,17 @@ class Credentials(threading.local):
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
         self._basic = b64encode(f"{endpoint.user}:{endpoint.password or ''}".encode()).decode()
-        self._challenge: dict[str, str] | None = None
-        self._passwords = HTTPPasswordMgrWithDefaultRealm()
-        self._digest = _Digest(self._passwords)
+        self._digest = _Digest(endpoint.user or "", endpoint.password or "")
 
-    def sign(self, request: Request) -> None:
+    def sign(self, request: PreparedRequest) -> None:
         endpoint = self._endpoint
         if endpoint.token:
-            request.add_header("Authorization", f"Bearer {endpoint.token}")
-        elif endpoint.user and self._challenge:
-            realm, password = self._challenge["realm"], endpoint.password or ""
-            self._passwords.add_password(realm, request.full_url, endpoint.user, password)
-            answer = self._digest.get_authorization(request, self._challenge)
-            # http.client writes headers as Latin-1; the name was hashed as UTF-8.
-            request.add_header("Authorization", f"Digest {answer}".encode().decode("latin-1"))
-        elif endpoint.user and endpoint.auth == "basic":
-            request.add_header("Authorization", f"Basic {self._basic}")
-        for name, value in endpoint.headers.items():
-            request.add_header(name, value)
-
-    def take_challenge(self, headers: Message) -> bool:
-        """Whether a 401 holds a Digest challenge, which `sign` will now answer."""
-        for header in headers.get_all("WWW-Authenticate", []):
-            scheme, _, parameters = header.partition(" ")
-            if self._endpoint.user and scheme.lower() == "digest":
-                pairs = [pair for pair in parse_http_list(parameters) if pair.partition("=")[2]]
-                challenge = parse_keqv_list(pairs)
-                if (
-                    {"realm", "nonce"} <= challenge.keys()
-                    and challenge.get("algorithm", "MD5").upper() in _DIGESTS
-                    and "auth" in challenge.get("qop", "auth").replace(",", " ").split()
-                ):
-                    self._challenge = challenge | ({"qop": "auth"} if "qop" in challenge else {})
-                    return True
-        return False
+            request.headers["Authorization"] = f"Bearer {endpoint.token}"
+        elif endpoint.user:
+            if endpoint.auth == "basic":
+                request.headers["Authorization"] = f"Basic {self._basic}"
+            self._digest(request)
+        request.headers.update(endpoint.headers)
 
     def hidden_in(self, text: str) -> str:
         """A server's words, without any secret that it echoed."""

@@ -1,21 +1,22 @@
 """Carries SPARQL 1.1 Protocol requests: redirects, retries, timeouts and one-line errors."""
 
-import gzip
+import re
 import ssl
+import sys
 import threading
 import time
-import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from email.message import Message
-from email.utils import mktime_tz, parsedate_tz
 from http import HTTPStatus
-from http.client import HTTPException, HTTPResponse, IncompleteRead
-from urllib.error import URLError
 from urllib.parse import urljoin, urlsplit
-from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request
 
+import urllib3.exceptions
+from requests import Request
+from requests.exceptions import ProxyError
+from requests.hooks import dispatch_hook
 from SPARQLWrapper import INSERT, POST, SELECT, SPARQLWrapper
+from urllib3 import Retry
 
 from semantica_conformance import __version__
 from semantica_conformance.engines.endpoint.credentials import Credentials
@@ -28,6 +29,7 @@ from semantica_conformance.engines.endpoint.settings import (
     request_url,
     split_url,
 )
+from semantica_conformance.engines.endpoint.wire import TooLarge, Wire
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.progress import doing
 from semantica_conformance.text import printable
@@ -41,6 +43,10 @@ _MOST_HOPS = 8
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 120.0
 _LONGEST_QUOTATION = 200
+_MEGABYTE = 1_000_000
+_JAVA_CAUSE = re.compile(
+    r"^(?:Caused by: )?(?:[\w$]+\.)+([\w$]+(?:Exception|Error)\b.*)", re.MULTILINE
+)
 
 
 class EndpointError(ConformanceError):
@@ -55,49 +61,41 @@ class RequestFailed(EndpointError):
         self.cause = cause
 
 
-@dataclass
-class Traffic:
-    """HTTP requests, and the bytes of their bodies as they crossed the wire."""
-
-    requests: int = 0
-    sent: int = 0
-    received: int = 0
-
-
 @dataclass(frozen=True)
 class Response:
     url: str
     status: int
-    headers: Message
+    headers: Mapping[str, str]
     body: bytes
+
+    @property
+    def media_type(self) -> str:
+        return self.headers.get("Content-Type", "text/plain").partition(";")[0].strip().lower()
 
     @property
     def is_web_page(self) -> bool:
         return self.body[:100].lstrip().lower().startswith((b"<!doctype html", b"<html")) or (
-            self.headers.get_content_type() in ("text/html", "application/xhtml+xml")
+            self.media_type in ("text/html", "application/xhtml+xml")
         )
 
 
-class _Operation(SPARQLWrapper):
+def _request(url: str, text: str, kind: str, default_graphs: Sequence[str] = ()) -> Request:
     """SPARQLWrapper encodes each request. `Connection` sends it, because SPARQLWrapper's own
     opener is process-wide, takes no CA, and hands credentials to any host it is redirected to.
     """
-
-    def __init__(self, url: str, text: str, kind: str) -> None:
-        self._kind = kind
-        super().__init__(url, agent=f"semantica-conformance/{__version__} (SPARQLWrapper)")
-        self.setQuery(text)
-        self.setMethod(POST)
-        self.setOnlyConneg(True)
-        self.addCustomHttpHeader("Accept", _ACCEPT if kind == SELECT else "*/*")
-        self.addCustomHttpHeader("Accept-Encoding", "gzip")
-
-    def _parseQueryType(self, query: str) -> str:
-        # Left to guess, it sends a SELECT as an update if a comment says "add" or "drop".
-        return self._kind
-
-    def request(self) -> Request:
-        return self._createRequest()
+    operation = SPARQLWrapper(url, agent=f"semantica-conformance/{__version__} (SPARQLWrapper)")
+    # setQuery would guess the kind, and take a SELECT for an update if a comment says "drop".
+    operation.queryString, operation.queryType = text, kind
+    operation.setMethod(POST)
+    operation.setOnlyConneg(True)
+    operation.addCustomHttpHeader("Accept", _ACCEPT if kind == SELECT else "*/*")
+    operation.addCustomHttpHeader("Accept-Encoding", "gzip")
+    if kind != SELECT:  # one lost on a connection that had gone stale could not be repeated
+        operation.addCustomHttpHeader("Connection", "close")
+    for graph in default_graphs:
+        operation.addParameter("default-graph-uri", graph)
+    built = operation._createRequest()  # it has no public way to build without sending
+    return Request("POST", url, dict(built.header_items()), data=built.data)
 
 
 class Connection:
@@ -105,27 +103,22 @@ class Connection:
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
-        self.traffic = Traffic()
+        self._wire = Wire(endpoint.ca_file)
+        self.traffic = self._wire.traffic
         self._credentials = Credentials(endpoint)
         self._lock = threading.Lock()
         self._resume_at = 0.0
-        self._opener = OpenerDirector()
-        for handler in (ProxyHandler(), HTTPHandler(), HTTPSHandler(context=_trust(endpoint))):
-            self._opener.add_handler(handler)
 
     def query(
         self, query: str, default_graphs: Sequence[str] = (), *, retry: bool = True
     ) -> Response:
-        operation = _Operation(self.endpoint.url, query, SELECT)
-        for graph in default_graphs:
-            operation.addParameter("default-graph-uri", graph)
-        retries = self.endpoint.retries if retry else 0
-        return self._perform(operation.request(), retries, repeatable=True)
+        request = _request(self.endpoint.url, query, SELECT, default_graphs)
+        return self._perform(request, self.endpoint.retries if retry else 0, repeatable=True)
 
     def update(self, update: str) -> None:
         """Send an update. It is repeated only if the server says that it did not carry it out."""
-        operation = _Operation(self.endpoint.update_url or self.endpoint.url, update, INSERT)
-        self._perform(operation.request(), self.endpoint.retries, repeatable=False)
+        request = _request(self.endpoint.update_url or self.endpoint.url, update, INSERT)
+        self._perform(request, self.endpoint.retries, repeatable=False)
 
     def quote(self, words: str) -> str:
         """A server's words as part of a one-line message."""
@@ -134,76 +127,66 @@ class Connection:
         return line if len(line) <= _LONGEST_QUOTATION else f"{line[:_LONGEST_QUOTATION]}..."
 
     def _perform(self, request: Request, retries: int, *, repeatable: bool) -> Response:
-        url, pause = request.full_url, _FIRST_PAUSE
+        """urllib3 decides on retries, but in its own loop a lost body would not be repeated."""
+        url = str(request.url)
+        policy = Retry(
+            retries,
+            allowed_methods=None,
+            status_forcelist=_NOT_CARRIED_OUT | (_GATEWAY_FAILURES if repeatable else set()),
+            backoff_factor=_FIRST_PAUSE,
+            backoff_max=_LONGEST_PAUSE,
+            retry_after_max=sys.maxsize,
+        )
         while True:
             time.sleep(max(0.0, self._resume_at - time.monotonic()))
-            wait = pause
+            wait = _FIRST_PAUSE
             try:
                 response = self._follow(request)
-            except (OSError, HTTPException, EOFError, zlib.error) as error:
-                reason = error.reason if isinstance(error, URLError) else error
-                failure = self._transport_failure(url, reason)
+            except TooLarge:
+                limit = f"--max-answer of {self.endpoint.max_answer:g} MB"
+                raise RequestFailed(url, f"sent an answer larger than the {limit}") from None
+            except (OSError, urllib3.exceptions.HTTPError) as error:
+                *_, reason = _causes(error)
+                failure = self._transport_failure(url, error, reason)
                 transient = repeatable and not isinstance(reason, TimeoutError | ssl.SSLError)
             else:
                 if 200 <= response.status < 300:
                     return response
                 failure = self._refusal(url, response)
-                transient = response.status in _NOT_CARRIED_OUT or (
-                    repeatable and response.status in _GATEWAY_FAILURES
-                )
-                wait = max(pause, _retry_after(response.headers))
-            if not (transient and retries):
+                transient = policy.is_retry("POST", response.status)
+                with suppress(urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
+                    wait = policy.parse_retry_after(response.headers.get("Retry-After", ""))
+            if not (transient and policy.total):
                 raise failure
-            if wait > _LONGEST_PAUSE:
+            policy = policy.increment("POST")
+            if (wait := max(wait, _FIRST_PAUSE, policy.get_backoff_time())) > _LONGEST_PAUSE:
                 raise EndpointError(f"{failure}; it asks to be left for {wait:,.0f} seconds")
             doing(f"Trying again in {wait:.1f} s: {failure}")
             with self._lock:  # every thread waits: the server asked it of the client
                 self._resume_at = max(self._resume_at, time.monotonic() + wait)
-            retries, pause = retries - 1, min(pause * 2, _LONGEST_PAUSE)
 
     def _follow(self, original: Request) -> Response:
-        """Send a request, answering a Digest challenge and following redirects."""
-        url, body, challenged = original.full_url, original.data, False
-        trusted = True
+        """Send a request and follow its redirects, with one deadline for them all."""
+        limits = {
+            "deadline": time.monotonic() + self.endpoint.timeout,
+            "most_bytes": self.endpoint.max_answer * _MEGABYTE,
+        }
+        first = url = str(original.url)
+        body, trusted = original.data, True
         for _ in range(_MOST_HOPS):
-            request = Request(url, body, dict(original.headers))
-            trusted = trusted and _origin(url) == _origin(original.full_url)
-            if trusted:
+            request = Request("POST" if body else "GET", url, original.headers, data=body).prepare()
+            if trusted := trusted and _origin(url) == _origin(first):
                 self._credentials.sign(request)
-            response = self._exchange(request)
-            if response.status == HTTPStatus.UNAUTHORIZED and trusted and not challenged:
-                challenged = self._credentials.take_challenge(response.headers)
-                if challenged:
-                    continue
-            if response.status not in _REDIRECTS or "Location" not in response.headers:
-                return response
-            url, challenged = _redirected(url, response.headers["Location"]), False
-            if response.status == HTTPStatus.SEE_OTHER:
+            reply = self._wire.send(request, **limits)
+            reply = dispatch_hook("response", request.hooks, reply, **limits)  # answers Digest
+            if reply.status_code not in _REDIRECTS or "Location" not in reply.headers:
+                return Response(url, reply.status_code, reply.headers, reply.raw.getvalue())
+            url = _redirected(url, reply.headers["Location"])
+            if reply.status_code == HTTPStatus.SEE_OTHER:
                 body = None
-        raise EndpointError(f"{public_name(original.full_url)} redirects in a loop")
+        raise EndpointError(f"{public_name(first)} redirects in a loop")
 
-    def _exchange(self, request: Request) -> Response:
-        deadline = time.monotonic() + self.endpoint.timeout
-        with self._lock:
-            self.traffic.requests += 1
-            self.traffic.sent += len(request.data) if isinstance(request.data, bytes) else 0
-        reply: HTTPResponse
-        with self._opener.open(request, timeout=self.endpoint.timeout) as reply:
-            chunks = []
-            while chunk := reply.read1(1 << 20):
-                chunks.append(chunk)
-                if time.monotonic() > deadline:  # the socket's timeout restarts at every read
-                    raise TimeoutError
-            body = b"".join(chunks)
-            with self._lock:
-                self.traffic.received += len(body)
-            if reply.length:
-                raise IncompleteRead(body, reply.length)
-        if reply.headers.get("Content-Encoding", "").lower() in ("gzip", "x-gzip"):
-            body = gzip.decompress(body)
-        return Response(request.full_url, reply.status, reply.headers, body)
-
-    def _transport_failure(self, url: str, reason: object) -> EndpointError:
+    def _transport_failure(self, url: str, error: Exception, reason: object) -> EndpointError:
         if isinstance(reason, ssl.SSLCertVerificationError):
             return EndpointError(
                 f"{public_name(url)} has a certificate that is not trusted "
@@ -213,11 +196,14 @@ class Connection:
             return RequestFailed(
                 url, f"did not answer within the --timeout of {self.endpoint.timeout:g} s"
             )
+        unreached = "cannot be reached" + " through the proxy" * isinstance(error, ProxyError)
         if isinstance(reason, ConnectionRefusedError):
-            return EndpointError(f"{public_name(url)} cannot be reached: connection refused")
-        if isinstance(reason, ConnectionError | IncompleteRead | EOFError):
+            return EndpointError(f"{public_name(url)} {unreached}: connection refused")
+        if isinstance(reason, ConnectionError) or isinstance(error, urllib3.exceptions.HTTPError):
             return RequestFailed(url, "closed the connection before the end of its answer")
-        return RequestFailed(url, f"cannot be reached: {self.quote(str(reason))}")
+        # requests' own words for a URL that it cannot parse would show a proxy's password.
+        words = "a URL is malformed" if isinstance(error, ValueError) else self.quote(str(reason))
+        return RequestFailed(url, f"{unreached}: {words}")
 
     def _refusal(self, url: str, response: Response) -> EndpointError:
         status, endpoint = response.status, self.endpoint
@@ -237,21 +223,25 @@ class Connection:
             cause += ": check that this is the URL of a SPARQL service that accepts POST"
         else:
             if response.body.strip() and not response.is_web_page:
-                cause += f": {self.quote(response.body.decode(errors='replace'))}"
+                cause += f": {self.quote(_stated_cause(response.body.decode(errors='replace')))}"
             if status != HTTPStatus.TOO_MANY_REQUESTS and "Retry-After" not in response.headers:
                 return RequestFailed(url, cause)
         return EndpointError(f"{public_name(url)} {cause}")
 
 
-def _trust(endpoint: Endpoint) -> ssl.SSLContext | None:
-    if not endpoint.ca_file and endpoint.url.startswith("http:"):
-        return None
-    try:
-        return ssl.create_default_context(cafile=endpoint.ca_file)
-    except ssl.SSLError as error:
-        raise ConformanceError(f"{endpoint.ca_file} holds no PEM certificate") from error
-    except OSError as error:
-        raise ConformanceError(f"cannot read {endpoint.ca_file}: {error.strerror}") from error
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    """requests and urllib3 each wrap what the socket raised."""
+    while error:
+        yield error
+        if not type(error).__module__.startswith(("requests", "urllib3")):
+            return
+        error = error.__cause__ or error.__context__
+
+
+def _stated_cause(body: str) -> str:
+    """A Java server may echo the query, and then a stack trace that ends with the cause."""
+    causes: list[str] = _JAVA_CAUSE.findall(body)
+    return causes[-1] if causes else body
 
 
 def _origin(url: str) -> tuple[str, str | None, int]:
@@ -267,15 +257,3 @@ def _redirected(url: str, location: str) -> str:
     if url.startswith("https:") and target.scheme != "https":
         raise EndpointError(f"{public_name(url)} redirects from HTTPS to plain HTTP")
     return request_url(target)
-
-
-def _retry_after(headers: Message) -> float:
-    """The seconds that Retry-After asks for, as a number or as a date."""
-    value = headers.get("Retry-After", "").strip()
-    if value.isdecimal():
-        return float(value)
-    date = parsedate_tz(value)
-    try:
-        return mktime_tz(date) - time.time() if date else 0.0
-    except (ValueError, OverflowError):
-        return 0.0

@@ -1,8 +1,9 @@
-"""Gets every row of a SELECT from a server that may cap its answers without saying so."""
+"""Gets every row of a SELECT from a server that may stop early without saying so."""
 
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from pyoxigraph import BlankNode, Literal
 
@@ -15,6 +16,8 @@ _GAP = r"(?:\s|#[^\n\r]*)*+"
 _PROLOGUE = re.compile(
     rf"(?:{_GAP}(?:BASE|PREFIX{_GAP}[^\s:]*:){_GAP}<[^>]*>)*+", flags=re.IGNORECASE
 )
+_ENDS_IN_ORDER = re.compile(r"\bORDER\s+BY\b[^}]*$", flags=re.IGNORECASE)
+_UNFINISHED = "the endpoint's answer ends before its query did, as after a time limit on the server"
 
 
 class QueryRefused(IncompleteAnswer):
@@ -30,14 +33,40 @@ def number(term: Term | None) -> int:
     raise IncompleteAnswer("the endpoint answered a COUNT with something other than a number")
 
 
+def proven_rows(ask: Callable[[str], Page], query: str) -> list[Row]:
+    """Every row, on proof that the query ran to its end: a closing row, or else a COUNT."""
+    prologue, select = _split(query)
+    if _ENDS_IN_ORDER.search(query):  # a subquery would lose its order
+        return Pager(ask, query, ask(query)).rows()
+    end = "_end"
+    while end in query:
+        end += "_"
+    # Sorting puts the closing row last even where the branches of a UNION run side by side.
+    page = ask(
+        f"{prologue}\nSELECT * WHERE {{ {select} UNION {{ BIND(1 AS ?{end}) }} }} ORDER BY ?{end}"
+    )
+    if not page.rows:
+        raise QueryRefused(_UNFINISHED)
+    rows = [row for row in page.rows if end not in row]
+    if end in page.rows[-1]:
+        return rows
+    variables = [name for name in page.variables if name != end]
+    return Pager(ask, query, replace(page, variables=variables, rows=rows)).rows()
+
+
+def _split(query: str) -> tuple[str, str]:
+    """The prologue, and the rest as a subquery."""
+    prologue = _PROLOGUE.match(query)
+    assert prologue
+    return prologue[0], f"{{\n{query[prologue.end() :]}\n}}"
+
+
 class Pager:
     """Completes one query's answer."""
 
     def __init__(self, ask: Callable[[str], Page], query: str, first: Page) -> None:
         self._ask, self._first = ask, first
-        prologue = _PROLOGUE.match(query)
-        assert prologue
-        self._prologue, self._select = prologue[0], f"{{\n{query[prologue.end() :]}\n}}"
+        self._prologue, self._select = _split(query)
         self._columns = " ".join(f"?{name}" for name in first.variables)
 
     def rows(self) -> list[Row]:
@@ -114,7 +143,9 @@ class Pager:
         rows = self._ask(
             f"{self._prologue}\nSELECT (COUNT(*) AS ?_rows) WHERE {{ {pattern} }}"
         ).rows
-        return number(rows[0].get("_rows") if rows else None)
+        if not rows:
+            raise QueryRefused(_UNFINISHED)
+        return number(rows[0].get("_rows"))
 
 
 def _last_blank(rows: list[Row]) -> int | None:

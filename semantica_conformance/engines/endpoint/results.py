@@ -41,6 +41,7 @@ class Page:
     """Whether the server said that it stopped at its row cap."""
     lasting_labels: bool
     """Whether blank nodes carry the store's own identifiers, as Virtuoso's do."""
+    server: str
 
 
 def read_page(response: Response, connection: Connection) -> Page:
@@ -56,7 +57,7 @@ def read_page(response: Response, connection: Connection) -> Page:
             f"{connection.endpoint.name} answered with an HTML page, not SPARQL results: "
             "check that this is the query URL and that it needs no login"
         )
-    media_type = headers.get_content_type()
+    media_type = response.media_type
     try:
         variables, rows = (_xml if media_type.endswith("xml") else _json)(response.body)
     except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError):
@@ -68,6 +69,7 @@ def read_page(response: Response, connection: Connection) -> Page:
         rows,
         capped=cap.isdecimal() and len(rows) >= int(cap),
         lasting_labels=f'"bnode", "value": "{VIRTUOSO_NODE}'.encode() in response.body,
+        server=headers.get("Server", ""),
     )
 
 

@@ -36,7 +36,9 @@ class Endpoint:
     ca_file: str | Path | None = field(default=None, kw_only=True)
     """PEM certificates to trust in place of the system's."""
     timeout: float = field(default=300.0, kw_only=True)
-    """Seconds to wait for each answer."""
+    """Seconds for each exchange, from looking up the host to the answer's last byte."""
+    max_answer: float = field(default=500, kw_only=True)
+    """The largest answer to read, in megabytes once decompressed."""
     retries: int = field(default=3, kw_only=True)
     update_url: str | None = field(default=None, kw_only=True)
     """Where updates go, if not to `url`. Validation sends none."""
@@ -58,6 +60,8 @@ class Endpoint:
             raise ConformanceError(f"the endpoint has a password but no user: set {USER_VARIABLE}")
         if not (math.isfinite(self.timeout) and 0 < self.timeout <= _LONGEST_TIMEOUT):
             raise ConformanceError("the timeout must be more than 0 seconds, and at most a week")
+        if not self.max_answer > 0:
+            raise ConformanceError("the largest answer must be more than 0 megabytes")
         if self.retries < 0:
             raise ConformanceError("the number of retries cannot be negative")
         if not _HEADER_VALUE.fullmatch(self.token or ""):

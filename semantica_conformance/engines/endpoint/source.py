@@ -3,25 +3,23 @@
 import threading
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import nullcontext, suppress
-from functools import partial
+from functools import cached_property, partial
 
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode
 
 from semantica_conformance.engines.base import GraphName, Graphs, Row
-from semantica_conformance.engines.endpoint.http import (
-    Connection,
-    EndpointError,
-    RequestFailed,
-    Traffic,
-)
-from semantica_conformance.engines.endpoint.paging import Pager, QueryRefused
+from semantica_conformance.engines.endpoint.fingerprint import take_fingerprint
+from semantica_conformance.engines.endpoint.http import Connection, EndpointError, RequestFailed
+from semantica_conformance.engines.endpoint.paging import Pager, QueryRefused, proven_rows
 from semantica_conformance.engines.endpoint.results import Page, read_page
 from semantica_conformance.engines.endpoint.settings import Endpoint
-from semantica_conformance.engines.endpoint.survey import survey_graphs, take_fingerprint
+from semantica_conformance.engines.endpoint.survey import survey_graphs
+from semantica_conformance.engines.endpoint.times import misjudged_times
+from semantica_conformance.engines.endpoint.wire import Traffic
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.rdf.vocabulary import SC
 
-_PING = "SELECT (1 AS ?one) WHERE {}"
+GREETING = "SELECT (1 < 2 AS ?less) WHERE {}"
 _DIGITS = "{ 0 1 2 3 4 5 6 7 8 9 }"
 _A_THOUSAND_EMPTY_ROWS = (
     f"SELECT ?none WHERE {{ VALUES ?a {_DIGITS} VALUES ?b {_DIGITS} VALUES ?c {_DIGITS} }}"
@@ -42,7 +40,7 @@ class EndpointSource:
         self._most_rows: int | None = None
         # Queries side by side can crash Virtuoso, so they take turns unless the server is another.
         self._turn = threading.Lock()
-        self._may_be_virtuoso: bool | None = None
+        self._is_virtuoso: bool | None = None
 
     @property
     def traffic(self) -> Traffic:
@@ -51,8 +49,13 @@ class EndpointSource:
     def graphs(self) -> Graphs:
         graphs = survey_graphs(self)
         if graphs.on_virtuoso:  # a proxy may have hidden its name
-            self._may_be_virtuoso = True
+            self._is_virtuoso = True
         return graphs
+
+    @cached_property
+    def misjudged_times(self) -> frozenset[str]:
+        """The kinds of time that the store compares wrongly."""
+        return misjudged_times(self)
 
     def fingerprint(self, graphs: Sequence[NamedNode] = ()) -> Hashable:
         return take_fingerprint(self, graphs)
@@ -62,10 +65,21 @@ class EndpointSource:
             raise IncompleteAnswer("an endpoint cannot be asked for a graph named by a blank node")
         dataset = [] if default_graphs is None else default_graphs or [SC["no-graph"]]
         ask = partial(self._ask, default_graphs=[graph.value for graph in dataset])
+        with self._turn:
+            if self._is_virtuoso is None:
+                self._greet()
+        if not self._is_virtuoso:
+            return proven_rows(ask, query)
+        # At a time limit Virtuoso still runs the outer query, so only its headers prove anything.
         first = ask(query)
         if first.capped or self._could_be_capped(len(first.rows)):
             return Pager(ask, query, first).rows()
         return first.rows
+
+    def _greet(self) -> None:
+        page = self._page(GREETING, ())
+        # It alone answers a comparison with a number.
+        self._is_virtuoso = "Virtuoso" in page.server or page.rows == [{"less": Literal(1)}]
 
     def _could_be_capped(self, rows: int) -> bool:
         """An answer with fewer rows than another is below any cap, and needs no COUNT."""
@@ -80,25 +94,22 @@ class EndpointSource:
             return rows == self._most_rows
 
     def _ask(self, query: str, default_graphs: Sequence[str] = ()) -> Page:
-        with nullcontext() if self._may_be_virtuoso is False else self._turn:
+        with self._turn if self._is_virtuoso else nullcontext():
             return self._page(query, default_graphs)
 
     def _page(self, query: str, default_graphs: Sequence[str]) -> Page:
         if self._failure:  # queries that are still queued need not wait for a dead server
             raise self._failure
         try:
-            response = self._connection.query(query, default_graphs)
-            if self._may_be_virtuoso is None:
-                self._may_be_virtuoso = "Virtuoso" in response.headers.get("Server", "")
-            return read_page(response, self._connection)
+            return read_page(self._connection.query(query, default_graphs), self._connection)
         except EndpointError as error:
-            if isinstance(error, RequestFailed) and self._is_alive():
+            if isinstance(error, RequestFailed) and query != GREETING and self._is_alive():
                 raise QueryRefused(f"the endpoint {error.cause}") from None
             self._failure = error
             raise
 
     def _is_alive(self) -> bool:
         try:
-            return bool(read_page(self._connection.query(_PING, retry=False), self._connection))
+            return bool(read_page(self._connection.query(GREETING, retry=False), self._connection))
         except (EndpointError, IncompleteAnswer):
             return False

@@ -1,6 +1,6 @@
-"""Finds out which graphs an endpoint keeps, and whether their contents change."""
+"""Finds out which graphs an endpoint keeps."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pyoxigraph import BlankNode, Literal, NamedNode
@@ -8,10 +8,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 from semantica_conformance.engines.base import GraphName, Graphs, Source
 from semantica_conformance.engines.endpoint.paging import QueryRefused, number
 from semantica_conformance.errors import IncompleteAnswer
-from semantica_conformance.rdf.vocabulary import PROV, TIME, XSD
-
-CHECKSUM_LIMIT = 100_000
-"""The most triples whose contents a fingerprint covers. Past it, only their numbers count."""
+from semantica_conformance.rdf.vocabulary import PROV, TIME
 
 _JENA_DEFAULT = NamedNode("urn:x-arq:DefaultGraph")
 _VIRTUOSO_SCHEMA = NamedNode("http://www.openlinksw.com/schemas/virtrdf#")
@@ -29,10 +26,6 @@ _VIRTUOSO_OWN = {
 _DEFAULT = "?s ?p ?o"
 _NAMED = "GRAPH ?g { ?s ?p ?o }"
 _BEHIND_THE_UNION = f"GRAPH {_JENA_DEFAULT} {{ ?s ?p ?o }}"
-
-# SPARQL cannot read hexadecimal, so the sum is over each hash's first decimal digits.
-_TEXT = """CONCAT(IF(isIRI(?s), STR(?s), ""), " ", IF(isIRI(?o) || isLiteral(?o), STR(?o), ""))"""
-_CHECKSUM = f'SUM({XSD.integer}(SUBSTR(CONCAT("1", REPLACE(MD5({_TEXT}), "[a-f]", "")), 1, 9)))'
 
 
 def survey_graphs(source: Source) -> Graphs:
@@ -90,24 +83,6 @@ def _system_graphs(source: Source, graphs: Sequence[GraphName]) -> tuple[NamedNo
     )
     used = {row.get("g") for row in rows}
     return tuple(graph for graph in own if graph not in used)
-
-
-def take_fingerprint(source: Source, graphs: Sequence[NamedNode]) -> Hashable:
-    """How often each property is used and, in a small store, a checksum of its triples."""
-    places = [f"GRAPH {graph} {{ ?s ?p ?o }}" for graph in graphs] or [_DEFAULT, _NAMED]
-    triples = " UNION ".join(f"{{ {place} }}" for place in places)
-
-    def by_property(aggregate: str) -> frozenset[tuple[Hashable, int]]:
-        rows = source.select(f"SELECT ?p ({aggregate} AS ?n) WHERE {{ {triples} }} GROUP BY ?p")
-        return frozenset((row.get("p"), number(row.get("n"))) for row in rows)
-
-    counts = by_property("COUNT(*)")
-    if sum(count for _, count in counts) > CHECKSUM_LIMIT:
-        return counts
-    try:
-        return counts, by_property(_CHECKSUM)
-    except QueryRefused:  # not every store has MD5
-        return counts
 
 
 def _size(source: Source, pattern: str) -> int:
