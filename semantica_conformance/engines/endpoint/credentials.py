@@ -29,10 +29,11 @@ class _Digest(HTTPDigestAuth):
             return r
         offer, self._is_512_256 = re.sub("(?i)SHA-512-256", "SHA-512", offer), "512-256" in offer
         r.headers["WWW-Authenticate"] = f"Digest {offer.replace(', auth', ',auth')}"
-        return super().handle_401(r, **kwargs)
+        answered: Response = HTTPDigestAuth.handle_401(self, r, **kwargs)
+        return answered
 
     def build_digest_header(self, method: str, url: str) -> str | None:
-        header = super().build_digest_header(method, url)
+        header: str | None = HTTPDigestAuth.build_digest_header(self, method, url)
         if header and self._is_512_256:
             given = parse_dict_header(header.removeprefix("Digest "))
             response = _sha_512_256(
