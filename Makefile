@@ -1,30 +1,31 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 
 .PHONY: run test lint docs
 
-run: .venv/.installed
+run: $(VENV)/.installed
 	$(BIN)/semantica-conformance validate fixtures/examples/audit-trail.ttl
 	$(BIN)/semantica-conformance run
 
-test: .venv/.installed-dev
+test: $(VENV)/.installed-dev
 	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadgroup
 
-lint: .venv/.installed-dev
+lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-docs: .venv/.installed
+docs: $(VENV)/.installed
 	$(BIN)/python scripts/generate_rule_table.py
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.installed: pyproject.toml | $(BIN)/python
+$(VENV)/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	touch $@
 
-.venv/.installed-dev: pyproject.toml | $(BIN)/python
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch $@

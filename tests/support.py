@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,10 @@ SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(
     not SHARED.is_dir(), reason="the public corpora are not in ../shared"
 )
+
+
+def needs_extra(module):
+    return pytest.mark.skipif(not find_spec(module), reason=f"needs the extra that has {module}")
 
 
 def run_command(*arguments, **options):

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,11 @@ from tests.support import ROOT
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md")), ROOT / "datasets" / "README.md"]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+USES_SEMANTICA = re.compile(r"(import|from|--subject) semantica(?![\w-])|\"semantica\"")
+
+
+def runnable(text):
+    return [block for language, block in FENCED.findall(text) if language in ("console", "python")]
 
 
 def steps(text):
@@ -29,6 +35,8 @@ def steps(text):
 @each_page
 def test_examples_do_what_the_page_says(page, tmp_path):
     text = page.read_text("utf-8")
+    if any(map(USES_SEMANTICA.search, runnable(text))) and not find_spec("semantica"):
+        pytest.skip("its examples need the 'semantica' extra")
     shutil.copytree(ROOT / "fixtures", tmp_path / "fixtures")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
