@@ -4,8 +4,6 @@ import os
 
 import pytest
 
-from semantica_conformance.harness.thresholds import thresholds
-
 PLANTED = ["temporal-patterns", "tkgl-wikidata", "tkgl-wikidata-standin"]
 INJECTED = ["synthetic-events", "icews14", "icews"]
 TIMED = ["synthetic-million"]
@@ -35,7 +33,7 @@ def test_few_alarms_on_untouched_data(result):
 def test_detection_latency_p95(result):
     """A shared CI machine's times mean little, so there the gate need only follow from its time."""
     assert result.n >= 20, result
-    quick = thresholds("patterns")[result.gate].admits(result.value)
+    quick = result.value < 1
     assert result.outcome == ("failed" if os.environ.get("CI") and not quick else "passed"), result
 
 

@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -51,6 +51,8 @@ def emit(
         verdict = result.verdict if isinstance(result, ValidationResult) else result.outcome
         is_excused = isinstance(result, ValidationResult) and result.strict_verdict is not verdict
         aside = " under the policy" if is_excused else ""
+        if isinstance(result, Scorecard) and any(gate.known for gate in result.gates):
+            aside = " against the baseline"
         click.echo(printable(f"{verdict}{aside}: the report is in {output}"), err=True)
     else:
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
@@ -88,9 +90,10 @@ def _local(kind: click.ParamType) -> click.ParamType:
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    """On a terminal, show the current step of work that lasts long enough to need it."""
+    """On a terminal, show the current step of long work. Elsewhere, print each counted step."""
     if not sys.stderr.isatty():
-        yield
+        with _listening(_PlainLines()):
+            yield
         return
     from rich.console import Console
     from rich.text import Text
@@ -101,15 +104,30 @@ def showing_progress() -> Iterator[None]:
         def emit(self, record: logging.LogRecord) -> None:
             status.update(Text(printable(record.getMessage())))
 
-    log, display = logging.getLogger("semantica_conformance.progress"), Display()
-    log.setLevel(logging.INFO)
-    log.addHandler(display)
     delay = threading.Timer(_QUIET_SECONDS, status.start)
     delay.start()
     try:
-        yield
+        with _listening(Display()):
+            yield
     finally:
         delay.cancel()
         delay.join()
         status.stop()
-        log.removeHandler(display)
+
+
+class _PlainLines(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if getattr(record, "counted", False):
+            with suppress(OSError):  # a closed log must not cost the run
+                click.echo(printable(record.getMessage()), err=True)
+
+
+@contextmanager
+def _listening(handler: logging.Handler) -> Iterator[None]:
+    log = logging.getLogger("semantica_conformance.progress")
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)

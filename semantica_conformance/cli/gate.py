@@ -1,12 +1,13 @@
 """`gate`: judge evidence that was written earlier, or by another program."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from semantica_conformance.cli.common import emit, report_options, showing_progress
 from semantica_conformance.cli.endpoint_options import endpoint_options
-from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.cli.scorecard_options import baseline_options, data_dir_option
 from semantica_conformance.inputs.overwriting import require_apart
 
 
@@ -16,15 +17,12 @@ from semantica_conformance.inputs.overwriting import require_apart
 @click.option(
     "--graph", "graphs", multiple=True, metavar="IRI", help="Judge only the run in this graph."
 )
-@click.option("--subject", metavar="NAME", help="Judge only the runs of this subject.")
+@click.option("--subject", metavar="NAME[@VERSION]", help="Judge only the runs of this subject.")
+@data_dir_option
+@baseline_options
 @report_options
 def command(
-    evidence: tuple[str, ...],
-    endpoint: Endpoint | None,
-    graphs: tuple[str, ...],
-    subject: str | None,
-    report_format: str | None,
-    output: Path | None,
+    evidence: tuple[str, ...], report_format: str | None, output: Path | None, **options: Any
 ) -> None:
     """Judge track evidence from files or an endpoint.
 
@@ -37,7 +35,7 @@ def command(
     """
     from semantica_conformance.harness.judging import gate
 
-    require_apart([output], evidence)
+    require_apart([output], [*evidence, options["baseline"]])
     with showing_progress():
-        scorecard = gate(*evidence, endpoint=endpoint, graphs=graphs, subject=subject)
+        scorecard = gate(*evidence, **options)
     emit(scorecard, report_format, output)

@@ -1,10 +1,17 @@
 """`run`: put a subject through the tracks."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from semantica_conformance.cli.common import emit, report_options, showing_progress
+from semantica_conformance.cli.scorecard_options import (
+    baseline_options,
+    data_dir_option,
+    only_option,
+)
+from semantica_conformance.inputs.overwriting import require_apart
 
 
 @click.command("run")
@@ -16,11 +23,7 @@ from semantica_conformance.cli.common import emit, report_options, showing_progr
     metavar="NAME|module:Class",
     help="The system under test: reference, semantica, an entry point, or your own class.",
 )
-@click.option(
-    "--data-dir",
-    type=click.Path(file_okay=False, exists=True, path_type=Path),
-    help="The folder of public datasets.  [default: what `datasets fetch` has downloaded]",
-)
+@data_dir_option
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -39,17 +42,11 @@ from semantica_conformance.cli.common import emit, report_options, showing_progr
     metavar="SECONDS",
     help="Stop the subject after this long on one workload.  [default: 120 for most]",
 )
+@only_option
+@baseline_options
 @report_options
 def command(
-    tracks: tuple[str, ...],
-    subject: str,
-    data_dir: Path | None,
-    out: Path | None,
-    sample: int | None,
-    seed: int,
-    timeout: float | None,
-    report_format: str | None,
-    output: Path | None,
+    tracks: tuple[str, ...], report_format: str | None, output: Path | None, **options: Any
 ) -> None:
     """Run tracks on a system and judge the evidence.
 
@@ -62,16 +59,9 @@ def command(
     """
     from semantica_conformance.harness.running import require_writable, run
 
+    require_apart([output], [options["baseline"]])
     if output and not output.exists():
         require_writable(output.parent)
     with showing_progress():
-        scorecard = run(
-            *tracks,
-            subject=subject,
-            data_dir=data_dir,
-            out=out,
-            sample=sample,
-            seed=seed,
-            timeout=timeout,
-        )
+        scorecard = run(*tracks, **options)
     emit(scorecard, report_format, output)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode, RdfFormat, parse
 
+from semantica_conformance.engines.base import GraphName
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.evidence.recorder import EXPORT, PREAMBLE, STATEMENTS
 from semantica_conformance.evidence.runs import Run, count_statements, header
@@ -19,12 +20,23 @@ def new_name() -> NamedNode:
     return NamedNode(uuid.uuid4().urn)
 
 
+class RecordedSource(EmbeddedSource):
+    """Evidence that this process recorded, and so need not compare with its workloads."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name=name)
+        self.declared: set[GraphName | None] = set()
+        """The runs whose trial declares its workload."""
+
+
 class Evidence:
     """The text that will be written, and the same statements in a store, ready to be judged."""
 
     def __init__(self, name: str, batch_size: int) -> None:
-        self.source = EmbeddedSource(name=name)
+        self.source = RecordedSource(name)
         self.runs: list[Run] = []
+        self.offered: set[str] = set()
+        """The names that `--only` could have given."""
         self._batch, self._batch_size = str(uuid.uuid4()), batch_size
         self._blocks: list[bytes] = []
 

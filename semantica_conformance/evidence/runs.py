@@ -55,6 +55,10 @@ class Run:
     """The size that was asked for. With the seed, traits and `only`, it fixes the workload."""
     traits: Traits = field(default_factory=Traits)
     only: tuple[str, ...] = ()
+    demanded: bool = False
+    """Whether its track was asked for by name, so that the subject may not lack it."""
+    time_limit: str | None = None
+    """The `--timeout` that was given."""
 
     def select(self, source: Source, query: str) -> list[Row]:
         """Ask a query of this run's graph alone."""
@@ -72,6 +76,7 @@ _TEXTS = {
     "status": "status",
     "note": "note",
     "batch": "batch",
+    "time_limit": "timeLimit",
 }
 _NUMBERS = {
     "format": "formatVersion",
@@ -99,6 +104,7 @@ def header(run: Run, started: datetime, ended: datetime) -> str:
         ),
         *([f"sc:export {run.export}"] if run.export else []),
         *(f"sc:only {literal(name)}" for name in run.only),
+        *(["sc:demanded true"] if run.demanded else []),
         *_declared(run.traits),
     ]
     return f"{run.graph} " + " ;\n  ".join(properties) + " .\n"
@@ -159,6 +165,7 @@ def _run(source: str, graph: Term | None, values: _Values) -> Run:
         graph,
         synthetic=text.get(SC.synthetic) in ("true", "1"),
         export=export if isinstance(export, NamedNode) else None,
+        demanded=text.get(SC.demanded) in ("true", "1"),
         traits=_traits(text),
         only=tuple(only),
         **fields,

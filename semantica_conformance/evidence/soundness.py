@@ -1,7 +1,6 @@
 """Checks evidence itself, so that a missing or malformed part cannot yield a pass."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, partial
 
 from pyoxigraph import BlankNode
@@ -24,33 +23,6 @@ def inspections(source: Source, run: Run, shapes: str) -> list[Callable[[], list
         partial(_miscounts, source, run),
         partial(_unjudged_record, source, run),
         *(partial(_violations, source, run, constraint) for constraint in constraints),
-    ]
-
-
-def missing_runs(runs: Iterable[Run]) -> list[tuple[Run, str]]:
-    """For each batch that is not whole, one of its runs and what is amiss."""
-    batched = [run for run in runs if run.batch is not None]
-    sizes = Counter(run.batch for run in batched)
-    short = {run.batch: run for run in batched if sizes[run.batch] != run.batch_size}
-    placed = [run for run in batched if run.position is not None]
-    places = Counter((run.batch, run.position) for run in placed)
-    repeated = {run.batch: run for run in placed if places[run.batch, run.position] > 1}
-    return [
-        (run, f"the evidence was written with {run.batch_size} runs and now has {sizes[batch]}")
-        for batch, run in short.items()
-    ] + [(run, f"two runs of one batch have position {run.position}") for run in repeated.values()]
-
-
-def crowded_graphs(runs: Iterable[Run]) -> list[tuple[Run, str]]:
-    """Runs in one graph would each be measured on the statements of all."""
-    by_graph = defaultdict(list)
-    for run in runs:
-        by_graph[run.graph].append(run)
-    return [
-        (run, f"{len(together)} runs share a graph: give each a named graph of its own")
-        for together in by_graph.values()
-        if len(together) > 1
-        for run in together
     ]
 
 

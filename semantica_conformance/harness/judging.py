@@ -1,31 +1,32 @@
-"""Turns evidence into a scorecard. Nothing but the evidence is consulted."""
+"""Turns evidence into a scorecard."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from semantica_conformance.engines.base import Source
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.loading import load
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.evidence.document import RecordedSource
 from semantica_conformance.evidence.runs import Run, Status, find_runs
-from semantica_conformance.evidence.soundness import crowded_graphs, inspections, missing_runs
+from semantica_conformance.evidence.soundness import inspections
+from semantica_conformance.harness.baselines import GateBaseline
+from semantica_conformance.harness.completeness import EVIDENCE_GATE, Found
 from semantica_conformance.harness.probes import NAMED_APIS
 from semantica_conformance.harness.remembering import RememberingSource
-from semantica_conformance.harness.verdicts import UNSOUND, judge, unjudged
+from semantica_conformance.harness.scoring import Tally, score
+from semantica_conformance.harness.verdicts import Measured, take_measure
+from semantica_conformance.harness.workloads import Claim, Workloads
 from semantica_conformance.inputs.folders import all_documents_in
-from semantica_conformance.progress import doing
-from semantica_conformance.results.scorecards import GateResult, Measurement, Outcome, Scorecard
+from semantica_conformance.progress import step
+from semantica_conformance.results.scorecards import GateResult, Outcome, Scorecard
 from semantica_conformance.tracks import load_track
-from semantica_conformance.tracks.model import Kind, Metric, Track
-
-EVIDENCE_GATE = "evidence"
-"""Reported, as `cantTell`, for a fault in the evidence that belongs to no one gate."""
+from semantica_conformance.tracks.model import Kind, Track
 
 # More than the cores, since a metric waits for its run's inspections.
 _WORKERS = min(4, os.cpu_count() or 1) + 1
@@ -36,68 +37,76 @@ def gate(
     endpoint: Endpoint | str | None = None,
     graphs: Sequence[str] = (),
     subject: str | None = None,
+    data_dir: str | os.PathLike[str] | None = None,
+    baseline: str | os.PathLike[str] | None = None,
+    update_baseline: bool = False,
 ) -> Scorecard:
     """Judge the evidence of one subject, from files, folders of them, or an endpoint.
 
-    `graphs` and `subject` choose among the runs of a store that holds more.
+    `graphs` and `subject` (a name, or `name@version`) choose among the runs of a store that holds
+    more. `data_dir` has the public datasets, for runs that name one to be compared with.
     """
-    runs: list[tuple[Source, Run]] = []
-    gates: list[GateResult] = []
-    fingerprints = []
-    for source in _sources(evidence, endpoint):
-        fingerprints.append((source, source.fingerprint()))
-        if not (found := find_runs(source)):
-            raise ConformanceError(f"{source.name} holds no run (no resource of class sc:Run)")
-        chosen = [run for run in found if _is_chosen(run, graphs, subject)]
-        runs += [(source, run) for run in chosen]
-        gates += [_unsound(run, reason) for run, reason in crowded_graphs(found) if run in chosen]
-        batches = {run.batch for run in chosen}
-        gates += [
-            _unsound(run, reason) for run, reason in missing_runs(found) if run.batch in batches
-        ]
-    if not fingerprints:
+    known = GateBaseline(baseline, updating=update_baseline)
+    folder = None if data_dir is None else Path(data_dir)
+    sources = [(source, source.fingerprint()) for source in _sources(evidence, endpoint)]
+    if not sources:
         raise ConformanceError("no evidence was given: name a file or an endpoint")
-    _require_graphs([run for _, run in runs], graphs)
-    if not runs:
+    held = [(source, _runs_in(source)) for source, _ in sources]
+    chosen = [run for _, runs in held for run in runs if _is_chosen(run, graphs, subject)]
+    _require_graphs(chosen, graphs)
+    if not chosen:
         raise ConformanceError(f"the evidence holds no run of the subject '{subject}'")
-    name, version = _subject_of([run for _, run in runs])
+    _require_one_subject(chosen)
 
-    measurements = []
-    self_checks = []
-    for run, metric, result in _results(runs):
-        if metric is not None and run.kind in load_track(run.track).self_checks:
-            self_checks.append(result)
-        elif metric is None or metric.gated:
-            gates.append(result)
-        elif result.detail == UNSOUND:  # even a run that only reports must be whole
-            if (unsound := replace(result, gate=EVIDENCE_GATE)) not in gates:
-                gates.append(unsound)
-        elif result.outcome not in (Outcome.UNTESTED, Outcome.INAPPLICABLE):
-            measurements.append(_measurement(result))
-    gates += [_beside(gates, result) for result in self_checks]
-    if not any(run.only for _, run in runs):
-        gates += _missing_kinds([run for _, run in runs])
-    for track in dict.fromkeys(run.track for _, run in runs):
-        with suppress(ConformanceError):
-            if conclude := load_track(track).conclude:
-                own = [each for each in gates if each.track == track]
-                gates += conclude(own, [run for _, run in runs if run.track == track])
-    gates += [
-        _unsound(runs[0][1], f"{source.name} changed while it was being judged")
-        for source, fingerprint in fingerprints
+    tally = Tally()
+    examine(held, tally, Workloads(folder), chosen)
+    scorecard = score(tally, folder)
+    changed = tuple(
+        _unsound(chosen[0], f"{source.name} changed while it was being judged")
+        for source, fingerprint in sources
         if source.fingerprint() != fingerprint
-    ]
-    gates.sort(key=lambda result: result.track)
-    return Scorecard(name, tuple(gates), tuple(measurements), version)
+    )
+    return known.applied(replace(scorecard, gates=(*scorecard.gates, *changed)))
 
 
-def _beside(gates: Sequence[GateResult], self_check: GateResult) -> GateResult:
-    """The toolkit's test of itself must not be the pass that lets an untested subject through."""
-    outcomes = {each.outcome for each in gates if each.track == self_check.track}
-    if self_check.outcome is Outcome.PASSED and not outcomes & {Outcome.PASSED, Outcome.FAILED}:
-        reason = "no gate of the subject's was measured"
-        return replace(self_check, outcome=Outcome.INAPPLICABLE, detail=reason)
-    return self_check
+def examine(
+    held: Sequence[tuple[Source, Sequence[Run]]],
+    tally: Tally,
+    workloads: Workloads,
+    chosen: Sequence[Run],
+) -> None:
+    """Add the sources' runs to the tally, with the measurements of those that are chosen."""
+    judged = []
+    first = 1 + max((each.source for each in tally.found), default=0)
+    for number, (source, runs) in enumerate(held, first):
+        for run in runs:
+            if run not in chosen:
+                tally.found.append(Found(number, run, chosen=False))
+                continue
+            try:
+                track, kind = _track_and_kind(run)
+                claim = workloads.claim(source, run, track)
+            except ConformanceError as error:
+                tally.found.append(Found(number, run))
+                tally.faults.append(_unsound(run, str(error)))
+                continue
+            tally.found.append(Found(number, run, track, claim))
+            tally.faults += [each for each in _limits(source, run) if each not in tally.faults]
+            judged.append((source, run, track, kind, claim))
+    tally.measured += _measured(judged)
+
+
+def _limits(source: Source, run: Run) -> Iterator[GateResult]:
+    if run.status == Status.COMPLETED and (excess := run.traits.excess()):
+        yield replace(_unsound(run, excess), gate="traits")
+    if run.only and not isinstance(source, RecordedSource):
+        yield _unsound(run, f"the evidence is of a part of the track: --only {' '.join(run.only)}")
+
+
+def _runs_in(source: Source) -> list[Run]:
+    if not (runs := find_runs(source)):
+        raise ConformanceError(f"{source.name} holds no run (no resource of class sc:Run)")
+    return runs
 
 
 def _sources(
@@ -120,7 +129,7 @@ def _sources(
 
 def _is_chosen(run: Run, graphs: Sequence[str], subject: str | None) -> bool:
     in_graphs = not graphs or (run.graph is not None and run.graph.value in graphs)
-    return in_graphs and subject in (None, run.subject)
+    return in_graphs and subject in (None, run.subject, f"{run.subject}@{run.version}")
 
 
 def _require_graphs(runs: Sequence[Run], graphs: Sequence[str]) -> None:
@@ -128,39 +137,42 @@ def _require_graphs(runs: Sequence[Run], graphs: Sequence[str]) -> None:
         raise ConformanceError(f"the graph <{min(absent)}> holds no run")
 
 
-def _subject_of(runs: Sequence[Run]) -> tuple[str, str | None]:
-    names = sorted({run.subject for run in runs} - {"?"}) or ["?"]
-    if len(names) > 1:
-        raise ConformanceError(
-            f"the evidence is of several subjects ({', '.join(names)}): choose one with --subject"
-        )
-    return names[0], ", ".join(sorted({run.version for run in runs if run.version})) or None
+def _require_one_subject(runs: Sequence[Run]) -> None:
+    names = sorted({run.subject for run in runs} - {"?"})
+    versions = sorted({f"{run.subject}@{run.version}" for run in runs if run.version})
+    for what, several in (("subjects", names), ("versions", versions)):
+        if len(several) > 1:
+            raise ConformanceError(
+                f"the evidence is of several {what} ({', '.join(several)}): "
+                "choose one with --subject"
+            )
 
 
-def _results(runs: Sequence[tuple[Source, Run]]) -> Iterator[tuple[Run, Metric | None, GateResult]]:
+def _measured(runs: Sequence[tuple[Source, Run, Track, Kind, Claim]]) -> Iterator[Measured]:
     """Queries release the GIL, so every run's checks and metrics share the cores."""
     # Virtuoso 7.2.5 can crash when a large aggregate runs beside other queries.
-    fragile = any(source.graphs().on_virtuoso for source in {source for source, _ in runs})
+    fragile = any(source.graphs().on_virtuoso for source in {each[0] for each in runs})
     pool = ThreadPoolExecutor(1 if fragile else _WORKERS)
     try:
-        pending: list[tuple[Run, Metric | None, Future[GateResult]]] = []
-        for source, run in runs:
-            try:
-                track, kind = _track_and_kind(run)
-            except ConformanceError as error:
-                pending.append((run, None, pool.submit(_unsound, run, str(error))))
-                continue
+        pending: list[tuple[Run, list[Future[Measured]]]] = []
+        for source, run, track, kind, claim in runs:
             checks = inspections(source, run, kind.shapes or track.slug)
+            checks.append(partial(claim.defects, source, run))
             defects = partial(_gathered, [pool.submit(check) for check in checks])
             remembering: Source = RememberingSource(source)
+            workload, futures = claim.workload(run), []
             for metric in kind.metrics:
                 asked = source if metric.measure else remembering
-                future = pool.submit(judge, asked, run, track, metric, defects)
-                pending.append((run, metric, future))
-        for run, judged, future in pending:
-            result = future.result()
-            doing(f"Track {result.track}: judging {result.dataset}")
-            yield run, judged, result
+                futures.append(
+                    pool.submit(take_measure, asked, run, track, metric, workload, defects)
+                )
+            pending.append((run, futures))
+        total = sum(run.status == Status.COMPLETED for run, _ in pending)
+        numbers = count(1)
+        for run, futures in pending:
+            yield from (future.result() for future in futures)
+            if run.status == Status.COMPLETED:
+                step(f"Track {run.track}: judged {run.kind} on {run.dataset}", next(numbers), total)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
@@ -180,46 +192,3 @@ def _track_and_kind(run: Run) -> tuple[Track, Kind]:
 
 def _unsound(run: Run, reason: str) -> GateResult:
     return GateResult(run.track, EVIDENCE_GATE, "-", Outcome.CANT_TELL, detail=reason)
-
-
-def _missing_kinds(runs: Sequence[Run]) -> Iterator[GateResult]:
-    """A track is passed whole: no required kind of run may be left out, or alone be declined."""
-    present, attempted = defaultdict(set), defaultdict(set)
-    for run in runs:
-        present[run.track].add(run.kind)
-        if run.status not in (Status.INAPPLICABLE, Status.UNTESTED):
-            attempted[run.track].add(run.kind)
-    for name, kinds in present.items():
-        try:
-            track = load_track(name)
-        except ConformanceError:
-            continue  # already reported for each of its runs
-        newest = max(run.format for run in runs if run.track == name)
-        required = [kind for kind in track.kinds if kind.required and kind.since <= newest]
-        takes_part = any(kind.name in attempted[name] for kind in required)
-        for kind in required:
-            if kind.name not in kinds:
-                reason = f"the evidence holds no '{kind.name}' run"
-            elif takes_part and kind.name not in attempted[name]:
-                reason = f"the track needs a completed '{kind.name}' run"
-            else:
-                continue
-            for metric in kind.metrics:
-                if metric.gated and metric.since <= newest:
-                    yield replace(unjudged(track, metric, "-"), detail=reason)
-
-
-def _measurement(result: GateResult) -> Measurement:
-    return Measurement(
-        result.track,
-        result.gate,
-        result.dataset,
-        result.value,
-        result.detail,
-        result.witness,
-        result.api,
-        result.n,
-        result.interval,
-        result.synthetic,
-        result.exhibits,
-    )

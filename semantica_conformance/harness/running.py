@@ -1,10 +1,11 @@
 """Gives a track's workloads to a subject and collects the evidence."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import TypeVar
@@ -12,14 +13,17 @@ from typing import TypeVar
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.evidence.document import Evidence, new_name
 from semantica_conformance.evidence.runs import Run, Status
-from semantica_conformance.evidence.traits import Traits
+from semantica_conformance.harness.baselines import GateBaseline
 from semantica_conformance.harness.isolation import Stopped, isolated_call
-from semantica_conformance.harness.judging import gate
+from semantica_conformance.harness.judging import examine
 from semantica_conformance.harness.probes import NAMED_APIS
+from semantica_conformance.harness.scoring import Tally, score
 from semantica_conformance.harness.trials import Description, Entrant, attempt, describe
-from semantica_conformance.progress import doing
+from semantica_conformance.harness.workloads import Workloads, workable
+from semantica_conformance.progress import doing, step
 from semantica_conformance.results.scorecards import Scorecard
 from semantica_conformance.subjects import Subject
+from semantica_conformance.text import unknown_name
 from semantica_conformance.tracks import load_track, numbered_tracks
 from semantica_conformance.tracks.fixtures import digest_of
 from semantica_conformance.tracks.model import Settings, Track, Trial, Untested
@@ -27,6 +31,7 @@ from semantica_conformance.tracks.model import Settings, Track, Trial, Untested
 Result = TypeVar("Result")
 
 _LOADING_SECONDS = 120
+_MOST_LISTED = 40
 _TOOLKIT = "this toolkit, not the subject"
 
 
@@ -38,29 +43,43 @@ def run(
     sample: int | None = None,
     seed: int = 0,
     timeout: float | None = None,
+    only: str | Sequence[str] = (),
+    baseline: str | os.PathLike[str] | None = None,
+    update_baseline: bool = False,
 ) -> Scorecard:
     """Run tracks (all, if none is named) on a subject, and judge the evidence.
 
     With `out`, each track's evidence is written to `<out>/<track>.trig`. `sample` caps the number
     of items taken from each dataset. `timeout` replaces each trial's own limit, in seconds.
+    `only` names the datasets or kinds of run to keep. `baseline` is a file of known failures.
     """
     numbered = numbered_tracks()
     if unknown := [track for track in tracks if track not in numbered]:
         raise ConformanceError(f"unknown track '{unknown[0]}': use {', '.join(numbered)}")
-    settings = Settings(None if data_dir is None else Path(data_dir), sample, seed, timeout)
+    folder = None if data_dir is None else Path(data_dir)
+    names = tuple(sorted({only} if isinstance(only, str) else set(only)))
+    settings = Settings(folder, sample, seed, timeout, only=names)
     _check(settings, out)
-    scorecards = []
+    known = GateBaseline(baseline, updating=update_baseline)
+    tally, offered = Tally(), set[str]()
     for track in map(load_track, dict.fromkeys(tracks or numbered)):
         doing(f"Track {track.id}: reading the workloads")
-        evidence = record(track, track.trials, subject, settings)
+        evidence = record(track, track.trials, subject, settings, demanded=bool(tracks))
+        offered |= evidence.offered
+        if not evidence.runs:
+            continue
         if out is not None:
             evidence.write(Path(out, f"{track.id}.trig"))
-        scorecards.append(gate(evidence.source))
-    return replace(
-        scorecards[0],
-        gates=tuple(each for scorecard in scorecards for each in scorecard.gates),
-        measurements=tuple(each for scorecard in scorecards for each in scorecard.measurements),
-    )
+        examine([(evidence.source, evidence.runs)], tally, Workloads(folder), evidence.runs)
+    require_offered(names, offered)
+    return known.applied(score(tally, folder))
+
+
+def require_offered(only: Iterable[str], offered: Collection[str]) -> None:
+    for name in only:
+        if name not in offered:
+            choices = f"Use one of {', '.join(sorted(offered)[:_MOST_LISTED])}"
+            raise ConformanceError(unknown_name("name for --only", name, offered, choices))
 
 
 def _check(settings: Settings, out: str | os.PathLike[str] | None) -> None:
@@ -93,6 +112,7 @@ def record(
     timeout: float | None = None,
     isolated: bool = True,
     probing: bool = True,
+    demanded: bool = False,
 ) -> Evidence:
     """Put a subject through trials. Unless `isolated`, it runs in this process with no timeout."""
     entrant = Entrant(subject, track.slug, track.protocol)
@@ -106,18 +126,22 @@ def record(
         raise ConformanceError(description)
 
     settings = replace(settings or Settings(seed=seed, timeout=timeout), traits=description.traits)
-    if callable(trials):
-        trials = trials(
-            replace(settings, traits=Traits()) if settings.traits.excess() else settings
-        )
-    plan = list(_plan(track, trials, description, settings, probing))
+    offered = list(trials(workable(settings)) if callable(trials) else trials)
+    selected = [trial for trial in offered if settings.selects(*trial.names)]
+    plan = list(_plan(track, selected, description, settings, probing))
     evidence = Evidence(f"track {track.id}", len(plan))
+    evidence.offered = {name for trial in offered for name in trial.names}
+    evidence.offered |= {planned.kind for planned, _, _ in plan}
+    numbers, total = count(1), sum(trial is not None for _, trial, _ in plan)
     for planned, trial, api in plan:
+        planned = replace(planned, demanded=demanded)
         started = datetime.now(UTC)
         if trial is None:
             evidence.add(planned, None, started, started)
             continue
-        doing(f"Track {track.id}: {trial.kind} on {trial.dataset}")
+        step(f"Track {track.id}: {trial.kind} on {trial.dataset}", next(numbers), total)
+        if trial.given or trial.anchored:
+            evidence.source.declared.add(planned.graph)
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             sent = replace(trial, given=None, anchored=None)
             work = partial(attempt, entrant, api, sent, Path(folder), str(planned.graph))
@@ -149,13 +173,12 @@ def _plan(
         header = Run(new_name(), track.id, trial.kind, subject.name, trial.dataset, status.value)
         header = replace(header, version=subject.version, seed=settings.seed, note=note)
         header = replace(header, sample=settings.sample, traits=subject.traits, only=settings.only)
+        header = replace(header, time_limit=f"{settings.timeout:g}" if settings.timeout else None)
         if isinstance(trial, Untested):
             return header
         return replace(header, digest=trial.digest, size=trial.size, synthetic=trial.synthetic)
 
     for trial in trials:
-        if not settings.selects(trial.kind, trial.dataset, *getattr(trial, "parts", ())):
-            continue
         apis = {
             index: name
             for index, (name, kinds) in enumerate(subject.apis)

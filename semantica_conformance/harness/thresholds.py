@@ -1,14 +1,15 @@
-"""Holds a measurement to its threshold, which is a SHACL shape."""
+"""Holds the results graph to the thresholds, which are SHACL shapes."""
 
-import threading
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cache
 
-import pyshacl
-from rdflib import RDF, SH, BNode, Graph, Literal, Namespace, URIRef
+from pyoxigraph import BlankNode, NamedNode, Triple
+from rdflib import SH, BNode, Graph, Literal, Namespace, URIRef
+from rdflib.term import Node
 
-from semantica_conformance.rdf.vocabulary import DQV, SC
+from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.resources import bundled
 
 METRIC = Namespace(SC.iri + "metric:")
@@ -19,7 +20,6 @@ _SYMBOLS = {
     SH.maxInclusive: "<=",
     SH.maxExclusive: "<",
 }
-_PYSHACL = threading.Lock()  # it adds to the shapes graph as it works
 
 
 @dataclass(frozen=True)
@@ -28,21 +28,12 @@ class Threshold:
     text: str
     """As people read it, such as "< 0.05"."""
     guard: bool
-    shape: Graph
-
-    def admits(self, value: int | Decimal) -> bool:
-        measurements, measurement = Graph(), BNode()
-        measurements.add((measurement, RDF.type, METRIC[self.metric]))
-        measurements.add((measurement, URIRef(DQV.value.value), Literal(value)))
-        with _PYSHACL:
-            conforms, _, _ = pyshacl.validate(measurements, shacl_graph=self.shape)
-        return conforms is True
 
 
 @cache
 def thresholds(slug: str) -> dict[str, Threshold]:
     """The threshold of each gated metric of a track."""
-    shapes = Graph().parse(bundled("shapes", "thresholds", f"{slug}.ttl"))
+    shapes = _shapes(slug)
     found = {}
     for shape, target in shapes.subject_objects(SH.targetClass):
         name = str(target).removeprefix(METRIC)
@@ -56,5 +47,40 @@ def thresholds(slug: str) -> dict[str, Threshold]:
             bounds = {"=": bounds[">="]}
         text = " and ".join(f"{symbol} {bound}" for symbol, bound in bounds.items())
         guard = (shape, URIRef(SC.guard.value), Literal(True)) in shapes
-        found[name] = Threshold(name, text, guard, shapes.cbd(shape))
+        found[name] = Threshold(name, text, guard)
     return found
+
+
+def breaches(results: Iterable[Triple], slugs: Collection[str]) -> dict[str, set[BlankNode]]:
+    """For each file of thresholds, the measurements that break it. Tracks share metrics' names."""
+    import pyshacl
+
+    graph, shapes = Graph(), Graph()
+    for triple in results:
+        graph.add((_node(triple.subject), _node(triple.predicate), _node(triple.object)))
+    for slug in slugs:
+        shapes += _shapes(slug)
+    _, report, _ = pyshacl.validate(graph, shacl_graph=shapes)
+    assert isinstance(report, Graph), report
+    return {
+        slug: {
+            BlankNode(str(focus))
+            for violation, focus in report.subject_objects(SH.focusNode)
+            if (report.value(violation, SH.sourceShape), None, None) in _shapes(slug)
+        }
+        for slug in slugs
+    }
+
+
+@cache
+def _shapes(slug: str) -> Graph:
+    return Graph().parse(bundled("shapes", "thresholds", f"{slug}.ttl"))
+
+
+def _node(term: Term) -> Node:
+    if isinstance(term, NamedNode):
+        return URIRef(term.value)
+    if isinstance(term, BlankNode):
+        return BNode(term.value)
+    assert not isinstance(term, Triple)
+    return Literal(term.value, datatype=term.datatype.value)

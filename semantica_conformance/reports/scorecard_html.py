@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from semantica_conformance.reports import charts
 from semantica_conformance.reports.pages import page
-from semantica_conformance.reports.scorecard_text import figure, workload
+from semantica_conformance.reports.scorecard_text import caption, figure, remarks
 from semantica_conformance.results.scorecards import (
     GateResult,
     Measurement,
@@ -28,6 +28,8 @@ class Row:
     threshold: str = ""
     guard: bool = False
     meter: charts.Meter | None = None
+    known: bool = False
+    repeat: str | None = None
 
     @property
     def timelines(self) -> list[charts.TimelineChart]:
@@ -53,8 +55,9 @@ def render(scorecard: Scorecard) -> str:
     tracks: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows:
-        tracks[row.result.track][workload(row.result)].append(row)
-        tallies[row.result.track][row.outcome] += 1
+        tracks[row.result.track][caption(row.result)].append(row)
+        is_toolkits = getattr(row.result, "self_check", False) and row.outcome == Outcome.PASSED
+        tallies[row.result.track][_REPORTED if is_toolkits else row.outcome] += 1
     return page(
         "scorecard.html",
         ["scorecard.css"],
@@ -65,6 +68,7 @@ def render(scorecard: Scorecard) -> str:
         troubles=[row for outcome in _TROUBLES for row in rows if row.outcome == outcome],
         tallies={track: _in_order(counts) for track, counts in tallies.items()},
         counts=_in_order(sum(tallies.values(), Counter())),
+        remarks=list(remarks(scorecard)),
         figure=figure,
     )
 
@@ -74,7 +78,17 @@ def _row(number: int, result: GateResult | Measurement) -> Row:
         return Row(number, result, result.metric, _REPORTED)
     threshold = (result.threshold or "").replace(">=", "≥").replace("<=", "≤")
     meter = charts.meter(result)
-    return Row(number, result, result.gate, result.outcome, threshold, result.guard, meter)
+    return Row(
+        number,
+        result,
+        result.gate,
+        result.outcome,
+        threshold,
+        result.guard,
+        meter,
+        result.known,
+        result.repeat,
+    )
 
 
 def _in_order(counts: Counter[str]) -> dict[str, int]:

@@ -14,6 +14,7 @@ def render(scorecard: Scorecard) -> str:
         "subject": scorecard.subject,
         "version": scorecard.version,
         "outcome": scorecard.outcome,
+        "changes": scorecard.changes and asdict(scorecard.changes),
         "gates": [_entry(gate) for gate in scorecard.gates],
         "measurements": [_entry(measurement) for measurement in scorecard.measurements],
     }
@@ -22,6 +23,7 @@ def render(scorecard: Scorecard) -> str:
 
 def _entry(result: GateResult | Measurement) -> dict[str, object]:
     entry = {field.name: getattr(result, field.name) for field in fields(result)}
+    entry["workload"] = result.workload and asdict(result.workload)
     return entry | {"exhibits": [_exhibit(exhibit) for exhibit in result.exhibits]}
 
 

@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 
 from semantica_conformance.reports.junit import Case, Status, Suite, document
-from semantica_conformance.reports.scorecard_text import figure, workload
+from semantica_conformance.reports.scorecard_text import (
+    OWN,
+    figure,
+    is_producers,
+    remarks,
+    workload,
+)
 from semantica_conformance.results.scorecards import GateResult, Outcome, Scorecard
 
 _STATUSES = {
@@ -29,8 +35,8 @@ def _suites(scorecard: Scorecard) -> Iterator[Suite]:
             for each in scorecard.measurements
             if each.track == track
         ]
-        yield Suite(track, cases, properties, reported)
-    if all(_STATUSES[gate.outcome] is Status.SKIPPED for gate in scorecard.gates):
+        yield Suite(track, cases, properties, [*reported, *remarks(scorecard)])
+    if all(_STATUSES[gate.outcome] is Status.SKIPPED for gate in scorecard.counted):
         # Skipped cases alone would show as a green run.
         why = f"{Outcome.CANT_TELL}: no gate was judged"
         case = Case("scorecard", "verdict", Status.ERROR, Outcome.CANT_TELL, why)
@@ -43,13 +49,19 @@ def _case(gate: GateResult) -> Case:
         measured += f", must be {gate.threshold}"
     if measured and gate.n is not None:
         measured += f" (n = {gate.n:,})"
-    facts = "; ".join(filter(None, [measured, gate.detail]))
+    narrowed = gate.workload and gate.workload.narrowed
+    marks = [
+        OWN if is_producers(gate) else None,
+        f"narrowed to {narrowed}" if narrowed else None,
+        "known to the baseline" if gate.known else None,
+    ]
+    facts = "; ".join(filter(None, [measured, gate.detail, *marks]))
     return Case(
         # Viewers read a dot in a class name as the end of a package's name.
         gate.track.replace(".", "_"),
         f"{gate.gate} [{workload(gate)}]",
-        _STATUSES[gate.outcome],
+        Status.SKIPPED if gate.known else _STATUSES[gate.outcome],
         gate.outcome,
         ": ".join(filter(None, [gate.outcome, facts])),
-        gate.witness,
+        (*gate.witness, *([f"repeat: {gate.repeat}"] if gate.repeat else [])),
     )

@@ -1,9 +1,11 @@
 """What `run`, `gate`, `gauntlet` and `suite` conclude, in EARL's terms."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
+
+from pyoxigraph import Triple
 
 
 class Outcome(StrEnum):
@@ -55,6 +57,29 @@ class Timeline:
         return f"{self.entity}: {self.fault.label} in {self.axis} time: {windows}"
 
 
+class Origin(StrEnum):
+    TOOLKIT = "toolkit"
+    """One of this toolkit's workloads, to which the evidence was held."""
+    PRODUCER = "producer"
+    """The producer's own, or one that cannot be built again here, and so taken on its word."""
+
+
+@dataclass(frozen=True)
+class Workload:
+    """What a result was measured on."""
+
+    origin: Origin
+    kind: str
+    seed: int | None = None
+    digest: str | None = None
+    sample_size: int | None = None
+    sample_limit: int | None = None
+    """The `--sample` that it was cut down to."""
+    only: tuple[str, ...] = ()
+    narrowed: str | None = None
+    """The limits that the subject declared, and that the workload kept within."""
+
+
 @dataclass(frozen=True)
 class GateResult:
     track: str
@@ -80,6 +105,13 @@ class GateResult:
     test: str | None = None
     """The IRI of the case, in a result of `suite`. There `track` is its section, `dataset` its
     kind and `gate` its name."""
+    workload: Workload | None = None
+    self_check: bool = False
+    """Whether it tests this toolkit. It is then never one of the subject's passes."""
+    repeat: str | None = None
+    """The command that repeats a failure."""
+    known: bool = False
+    """Whether it is a failure that the baseline accepts."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +129,15 @@ class Measurement:
     interval: tuple[float, float] | None = None
     synthetic: bool = False
     exhibits: tuple[Exhibit, ...] = ()
+    workload: Workload | None = None
+
+
+@dataclass(frozen=True)
+class Changes:
+    """How the failures differ from a baseline's."""
+
+    regressions: tuple[str, ...]
+    fixes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -106,10 +147,18 @@ class Scorecard:
     measurements: tuple[Measurement, ...] = ()
     version: str | None = None
     """The subject's version."""
+    basis: tuple[Triple, ...] = field(default=(), compare=False, repr=False)
+    """The rest of the results graph: the runs, their completeness, and the validator's counts."""
+    changes: Changes | None = None
+
+    @property
+    def counted(self) -> list[GateResult]:
+        """The gates that the verdict rests on: all but the toolkit's passes of its own tests."""
+        return [g for g in self.gates if not (g.self_check and g.outcome is Outcome.PASSED)]
 
     @property
     def exit_status(self) -> int:
-        return exit_status(gate.outcome for gate in self.gates)
+        return exit_status(Outcome.PASSED if gate.known else gate.outcome for gate in self.counted)
 
     @property
     def outcome(self) -> Outcome:

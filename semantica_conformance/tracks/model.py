@@ -7,6 +7,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from pyoxigraph import Triple
+
 from semantica_conformance.engines.base import Row, Source
 from semantica_conformance.evidence.recorder import Recorder
 from semantica_conformance.evidence.runs import Run
@@ -57,8 +59,8 @@ class Trial:
     given: Callable[[], Iterable[str]] | None = None
     """Turtle for all that the workload fixes: questions, gold, writes. The harness records it.
 
-    `gate` builds it again and compares. Its classes and `sc:` properties, but for the two time
-    axes, are the workload's alone; `drive` must not add its other properties to what it names.
+    `gate` builds it again and compares, so `drive` must not add these properties to these things,
+    nor record further things of their `sc:` classes (or, if they have none, properties).
     """
     anchored: Callable[[Select], Iterable[str]] | None = None
     """Like `given`, for what `drive` records because it counts from the subject's clock.
@@ -68,6 +70,10 @@ class Trial:
     parts: tuple[str, ...] = ()
     """Names besides its kind and dataset that `--only` may give. The track does the narrowing."""
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.kind, self.dataset, *self.parts
+
 
 @dataclass(frozen=True)
 class Untested:
@@ -76,6 +82,10 @@ class Untested:
     kind: str
     dataset: str
     reason: str
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.kind, self.dataset
 
 
 @dataclass(frozen=True)
@@ -90,6 +100,8 @@ class Reading:
     detail: str | None = None
     witnesses: tuple[str | Exhibit, ...] = ()
     inapplicable: bool = False
+    basis: tuple[Triple, ...] = ()
+    """What the value was counted over, for the results graph, if that is not in the evidence."""
     part: str | None = None
     """What `--only` takes to repeat a failure, if less than the dataset will do."""
 
@@ -129,6 +141,8 @@ class Kind:
     """
     since: int = 1
     """The first evidence format that is incomplete without it."""
+    steady: bool = True
+    """False where values turn on timing, so that a baseline does not compare them."""
 
 
 @dataclass(frozen=True)

@@ -10,19 +10,25 @@ from semantica_conformance.harness.running import record
 from semantica_conformance.tracks import load_track
 from semantica_conformance.tracks.model import Settings, Trial
 
+_NO_DATA = TemporaryDirectory()
+
+
+def small_settings(sample=60):
+    return Settings(Path(_NO_DATA.name), sample)
+
 
 @cache
 def small_trials(track, sample=60):
     """The track's generated workloads, cut down."""
-    with TemporaryDirectory() as no_data:
-        trials = load_track(track).trials(Settings(Path(no_data), sample))
-        return [trial for trial in trials if isinstance(trial, Trial) and trial.synthetic]
+    trials = load_track(track).trials(small_settings(sample))
+    return [trial for trial in trials if isinstance(trial, Trial) and trial.synthetic]
 
 
 @cache
 def small_evidence(track, subject="reference", sample=60):
     """Recorded in this process, which is quicker."""
-    return record(load_track(track), small_trials(track, sample), subject, isolated=False)
+    trials = small_trials(track, sample)
+    return record(load_track(track), trials, subject, small_settings(sample), isolated=False)
 
 
 def failed_gates(scorecard):

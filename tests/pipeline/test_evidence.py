@@ -203,8 +203,8 @@ def test_two_runs_cannot_share_their_statements():
 
 
 def test_a_later_format_is_refused():
-    with pytest.raises(ConformanceError, match="evidence format 2"):
-        gate(source_of(example("3.3").replace("formatVersion 1", "formatVersion 2")))
+    with pytest.raises(ConformanceError, match="evidence format 3"):
+        gate(source_of(example("3.3").replace("formatVersion 1", "formatVersion 3")))
 
 
 def test_several_subjects_are_not_mixed_in_one_scorecard():

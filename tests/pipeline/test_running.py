@@ -127,7 +127,8 @@ def test_a_crash_in_one_trial_leaves_the_other_gates_standing(tmp_path):
 @pytest.mark.parametrize(("track", "subject"), [("3.3", unruly.Declines), ("3.2", unruly.Chatty)])
 def test_a_subject_without_the_feature_is_inapplicable_and_does_not_pass(track, subject):
     scorecard = run(track, subject=subject, sample=5)
-    assert {each.outcome for each in scorecard.gates} == {"inapplicable"}
+    assert {each.outcome for each in scorecard.gates if each.gate != "declined"} == {"inapplicable"}
+    assert scorecard.find("declined").outcome == "cantTell"
     assert scorecard.exit_status == 3
 
 

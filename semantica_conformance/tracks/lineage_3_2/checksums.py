@@ -5,8 +5,8 @@ from pyoxigraph import Literal
 from semantica_conformance.engines.base import Row, Source
 from semantica_conformance.evidence.recorder import shown
 from semantica_conformance.evidence.runs import Run
-from semantica_conformance.harness.measuring import ask, number
 from semantica_conformance.tracks.model import Reading
+from semantica_conformance.tracks.queries import ask, number
 
 
 def checksum_integrity(source: Source, run: Run) -> Reading:

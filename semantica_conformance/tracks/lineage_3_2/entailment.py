@@ -1,6 +1,6 @@
 """The suite's PROV-O entailment cases. They test this toolkit's reasoning, not the subject."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from semantica_conformance.evidence.recorder import Recorder, literal, node
@@ -15,22 +15,25 @@ def entailment_trial() -> Trial:
     cases = _cases()
     paths = [path for case in cases for path in (case.document, case.conclusion) if path]
     digest = digest_of(b"".join(path.read_bytes() for path in paths))
-    return Trial("entailment", "prov-suite", answer_cases, digest, len(cases))
+    return Trial("entailment", "prov-suite", answer_cases, digest, len(cases), given=_expectations)
+
+
+def _expectations() -> Iterator[str]:
+    from semantica_conformance.suite.cases import Kind
+
+    for case in _cases():
+        expected = _word(case.kind is Kind.ENTAILMENT)
+        yield f"{node('case', case.name)} a sc:EntailmentCase ; sc:expected {expected} ."
 
 
 def answer_cases(_subject: Callable[[], object], evidence: Recorder) -> None:
-    from semantica_conformance.suite.cases import Kind
     from semantica_conformance.suite.judging import triples_of
     from semantica_conformance.suite.toolkit import Toolkit
 
     for case in _cases():
         assert case.document and case.conclusion
         inferred = Toolkit().entails(case.document, triples_of(case.conclusion))
-        expected = case.kind is Kind.ENTAILMENT
-        evidence.add(
-            f"{node('case', case.name)} a sc:EntailmentCase ; "
-            f"sc:expected {_word(expected)} ; sc:answered {_word(inferred)} ."
-        )
+        evidence.add(f"{node('case', case.name)} sc:answered {_word(inferred)} .")
 
 
 def _word(entailed: bool) -> str:

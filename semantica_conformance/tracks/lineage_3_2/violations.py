@@ -3,11 +3,18 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from pyoxigraph import BlankNode, Quad
+
 from semantica_conformance.engines.base import Source
+from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.evidence.runs import Run
+from semantica_conformance.rdf.vocabulary import RDF, SC
+from semantica_conformance.resources import bundled
 from semantica_conformance.results.findings import Finding, Severity, Verdict
+from semantica_conformance.results.graph import described
 from semantica_conformance.text import plural
 from semantica_conformance.tracks.model import Reading
+from semantica_conformance.tracks.queries import number
 
 
 @dataclass(frozen=True)
@@ -39,9 +46,25 @@ def prov_violations(source: Source, run: Run) -> Reading:
             broken[finding.rule.id].append(finding)
     if not broken and result.verdict is not Verdict.VALID:
         return Reading(None, 0, detail=result.reason or "the export could not be checked in full")
-    rules = sum(rule.severity is Severity.ERROR for rule in result.rules)
+    rules = {rule.id: rule for rule in (*result.rules, *(each.rule for each in result.findings))}
+    basis = tuple(
+        triple
+        for name, rule in rules.items()
+        for triple in described(
+            BlankNode(),
+            (RDF.type, SC.RuleCheck),
+            (SC.export, run.export),
+            (SC.rule, name),
+            (SC.severity, rule.severity.value),
+            (SC.errors, len(broken.get(name, ()))),
+        )
+    )
+    checks = EmbeddedSource()
+    checks.add(Quad(*triple) for triple in basis)
+    (row,) = checks.select(bundled("queries", "lineage", "prov-violations.rq").read_text("utf-8"))
     witnesses = tuple(_violation(rule, findings) for rule, findings in sorted(broken.items()))
-    return Reading(len(broken), rules, witnesses=witnesses)
+    n = int(number(row["n"]) or 0)
+    return Reading(number(row["value"]), n, witnesses=witnesses, basis=basis)
 
 
 def _violation(rule: str, findings: list[Finding]) -> Violation:

@@ -1,0 +1,101 @@
+"""Holds evidence that names one of our workloads to that workload, by building it again."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from semantica_conformance import datasets
+from semantica_conformance.engines.base import Source
+from semantica_conformance.errors import ConformanceError
+from semantica_conformance.evidence.comparing import differences
+from semantica_conformance.evidence.document import RecordedSource
+from semantica_conformance.evidence.runs import FORMAT_VERSION, Run, Status
+from semantica_conformance.evidence.traits import Traits
+from semantica_conformance.results.scorecards import Origin, Workload
+from semantica_conformance.tracks.model import Settings, Track, Trial, Untested
+
+_Trials = dict[tuple[str, str], Trial | Untested]
+
+
+def workable(settings: Settings) -> Settings:
+    """Traits that are too narrow to pass on narrow nothing."""
+    return replace(settings, traits=Traits()) if settings.traits.excess() else settings
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Whose workload a run had."""
+
+    origin: Origin
+    trial: Trial | None = None
+    """The trial that the run must match, where that is still to be seen."""
+    companions: tuple[Trial, ...] = ()
+    """The generated trials that were run along with it."""
+
+    def workload(self, run: Run) -> Workload:
+        narrowed = run.traits.narrowing()
+        return Workload(
+            self.origin, run.kind, run.seed, run.digest, run.size, run.sample, run.only, narrowed
+        )
+
+    def defects(self, source: Source, run: Run) -> list[str]:
+        if (trial := self.trial) is None or run.status != Status.COMPLETED:
+            return []
+        if run.seed is None:
+            return [f"the run names this toolkit's workload {run.dataset}, but no sc:seed"]
+        select = partial(run.select, source)
+        found = differences(select, trial.given(), whole=True) if trial.given else []
+        if trial.anchored:
+            try:
+                found += differences(select, list(trial.anchored(select)), whole=False)
+            except (LookupError, ValueError, TypeError, ArithmeticError):
+                found.append("the run lacks clock readings that its workload counts from")
+        stated = [("digest", run.digest, trial.digest), ("sampleSize", run.size, trial.size)]
+        stated += [("synthetic", run.synthetic, trial.synthetic)]
+        return found + [
+            f"the run's sc:{term} is {value}, but its workload's is {right}"
+            for term, value, right in stated
+            if value != right
+        ]
+
+
+class Workloads:
+    """Builds each track's trials once for all the runs that share their settings."""
+
+    def __init__(self, data_dir: Path | None) -> None:
+        self._data_dir = data_dir
+        self._built: dict[tuple[str, Settings, bool], _Trials] = {}
+
+    def claim(self, source: Source, run: Run, track: Track) -> Claim:
+        if isinstance(source, RecordedSource):
+            return Claim(Origin.TOOLKIT if run.graph in source.declared else Origin.PRODUCER)
+        if run.format < FORMAT_VERSION:
+            return Claim(Origin.PRODUCER)
+        is_public = not run.synthetic and run.dataset.startswith(tuple(datasets.NAMES))
+        if is_public and run.status == Status.UNTESTED:
+            return Claim(Origin.PRODUCER)
+        trials = self._trials(track, run, run.dataset.startswith(tuple(datasets.NAMES)))
+        trial = trials.get((run.kind, run.dataset))
+        if not isinstance(trial, Trial) or not (trial.given or trial.anchored):
+            return Claim(Origin.PRODUCER)
+        if is_public and trial.digest != run.digest:
+            return Claim(Origin.PRODUCER)  # another copy of the dataset
+        generated = (each for each in trials.values() if isinstance(each, Trial) and each.synthetic)
+        return Claim(Origin.TOOLKIT, trial, tuple(generated))
+
+    def _trials(self, track: Track, run: Run, with_data: bool) -> _Trials:
+        settings = Settings(None, run.sample, run.seed or 0, None, run.traits, run.only)
+        key = track.id, settings, with_data
+        if key not in self._built:
+            if run.sample is not None and run.sample < 0:
+                raise ConformanceError(f"no workload has an sc:sampleLimit of {run.sample}")
+            with TemporaryDirectory() as no_data:
+                folder = self._data_dir if with_data else Path(no_data)
+                trials = track.trials(workable(replace(settings, data_dir=folder)))
+                self._built[key] = {
+                    (each.kind, each.dataset): each
+                    for each in trials
+                    if settings.selects(*each.names)
+                }
+        return self._built[key]
