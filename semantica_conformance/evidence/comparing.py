@@ -93,7 +93,7 @@ def _differences(expected: _Record, found: _Record, whole: bool) -> Iterator[str
 
 def _defining(terms: dict[Term, list[Term]]) -> set[Term]:
     """What marks a thing as the workload's: its `sc:` classes or, with none, its properties."""
-    own = {term for term in terms if isinstance(term, NamedNode) and term.value.startswith(SC.iri)}
+    own = {term for term in terms if str(term).startswith(f"<{SC.iri}")}
     return {term for term in own if terms[term] == [term]} or own.difference(_TIME_AXES)
 
 

@@ -158,7 +158,7 @@ def _run(source: str, graph: Term | None, values: _Values) -> Run:
     for name, term in _NUMBERS.items():
         with suppress(KeyError, ValueError):
             fields[name] = int(text[SC[term]])
-    export, *_ = values.get(SC.export) or [None]
+    export = next(iter(values.get(SC.export, ())), None)
     only = sorted(each.value for each in values.get(SC.only, ()) if isinstance(each, Literal))
     assert not isinstance(graph, Literal | Triple)
     return Run(

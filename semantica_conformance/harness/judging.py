@@ -162,6 +162,8 @@ def _measured(runs: Sequence[tuple[Source, Run, Track, Kind, Claim]]) -> Iterato
             remembering: Source = RememberingSource(source)
             workload, futures = claim.workload(run), []
             for metric in kind.metrics:
+                if run.only and metric.selected and not metric.selected(run):
+                    continue
                 asked = source if metric.measure else remembering
                 futures.append(
                     pool.submit(take_measure, asked, run, track, metric, workload, defects)

@@ -115,7 +115,7 @@ def decided(measured: Measured, is_breach: bool, data_dir: Path | None) -> GateR
         result = replace(result, witness=tuple(dict.fromkeys(map(str, shown))), exhibits=exhibits)
     is_ours = result.workload is not None and result.workload.origin is Origin.TOOLKIT
     if result.outcome is Outcome.FAILED and is_ours:
-        return replace(result, repeat=_repeat(run, reading and reading.part, data_dir))
+        return replace(result, repeat=_repeat(run, reading.part if reading else None, data_dir))
     return result
 
 

@@ -141,7 +141,7 @@ def _cells(result: Result) -> tuple[str, ...]:
 
 
 def _notes(result: Result) -> list[str]:
-    repeat = isinstance(result, GateResult) and not result.known and result.repeat
+    repeat = result.repeat if isinstance(result, GateResult) and not result.known else None
     return list(filter(None, [result.detail, *result.witness, repeat and f"repeat: {repeat}"]))
 
 

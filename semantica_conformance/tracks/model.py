@@ -124,6 +124,8 @@ class Metric:
     """The column that holds its value. Metrics that share a query ask it once."""
     since: int = 1
     """The first evidence format with its data. An older run where `n` is 0 leaves it untested."""
+    selected: Callable[[Run], bool] | None = None
+    """Whether `--only` left it in a run that is cut down."""
 
 
 @dataclass(frozen=True)

@@ -184,12 +184,13 @@ def test_the_entailment_share(monkeypatch):
         return answers[-1]
 
     monkeypatch.setattr(Toolkit, "entails", guess)
-    found = figures("3.2", "entailment", entailment_trial().drive, "reference")
+    evidence = record(load_track("3.2"), [entailment_trial()], isolated=False)
+    found = gate(evidence.source).find("prov-entailment")
     cases = [case for case in read_cases() if case.section == "prov-o" and case.conclusion]
     expected = [case.kind == "entailment" for case in cases]
     assert expected.count(True) >= 57 and expected.count(False) >= 38
     right = sum(map(operator.eq, expected, answers))
-    assert found == {"prov-entailment": rate(right, len(cases))}
+    assert (found.value, found.n) == rate(right, len(cases))
 
 
 @seeds
