@@ -1,0 +1,1 @@
+"""The OWL 2 RL/RDF rules, applied forwards to statements in memory."""
