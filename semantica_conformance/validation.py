@@ -1,43 +1,46 @@
 """`validate`: from sources to verdicts."""
 
-import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode, Triple
 
 from semantica_conformance import progress
 from semantica_conformance.checks import catalogue
-from semantica_conformance.checks.profiles import apply_profiles
-from semantica_conformance.checks.scope import scopes
+from semantica_conformance.checks.examined import Examined
+from semantica_conformance.checks.instances import Instances
+from semantica_conformance.checks.profiles import Survey
+from semantica_conformance.checks.scope import Scope, scopes
+from semantica_conformance.checks.terminology import STANDARD_NAMES, import_doubts
 from semantica_conformance.checks.workers import workers
-from semantica_conformance.engines.base import Source
+from semantica_conformance.engines.base import Graphs, Source
+from semantica_conformance.engines.copying import statements
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.engines.endpoint.settings import Endpoint
-from semantica_conformance.engines.gathering import Input, Pending, gather
+from semantica_conformance.engines.gathering import Gathered, Input, Pending, gather
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.policy.configuration import Configuration, read_configuration
 from semantica_conformance.policy.judging import Judge
+from semantica_conformance.policy.settings import Settings
+from semantica_conformance.reasoning.imports import Imports, Library
+from semantica_conformance.results.coverage import Coverage, LeftOut
 from semantica_conformance.results.findings import (
-    Finding,
     NotChecked,
     Rule,
     SourceResult,
     ValidationResult,
     Verdict,
 )
+from semantica_conformance.text import plural
 
 if TYPE_CHECKING:
     from semantica_conformance.checks.custom.running import UserChecks
-
-Item = TypeVar("Item")
-
-_VOCABULARY_NAMES = {"prov": "PROV", "time": "OWL-Time"}
 
 
 def validate(
@@ -45,6 +48,9 @@ def validate(
     endpoint: str | Endpoint | None = None,
     graphs: Sequence[str] = (),
     union: bool = False,
+    bundles: bool = False,
+    merge: bool = False,
+    exclude: Sequence[str] = (),
     profiles: Sequence[str] = catalogue.PROFILES,
     ontologies: Sequence[str | Path] = (),
     shapes: Sequence[str | Path] = (),
@@ -59,150 +65,180 @@ def validate(
     update_baseline: bool = False,
     config: str | Path | None = None,
 ) -> ValidationResult:
-    """Check files, folders, standard input ("-"), rdflib graphs and an endpoint, each on its own.
+    """Check files, folders, standard input ("-"), rdflib graphs and an endpoint.
 
-    A source that cannot be read gets the verdict `error`. Wrong arguments raise
-    `ConformanceError`. The keywords are the options of the `validate` command, but no
-    configuration is read unless `config` names it.
+    Each is judged alone, unless `merge`. A source that cannot be read gets the verdict `error`.
+    Wrong arguments raise `ConformanceError`. The keywords are the options of the `validate`
+    command, but no configuration is read unless `config` names it.
     """
-    validator = Validator.configured(
+    settings = Settings(
         graphs=graphs,
         union=union,
+        bundles=bundles,
+        merge=merge,
+        exclude=exclude,
         profiles=profiles,
         ontologies=ontologies,
         shapes=shapes,
         queries=queries,
+        input_format=input_format,
+        contexts=contexts,
         fail_on=fail_on,
         ignore=ignore,
         severity=severity,
         baseline=baseline,
-        update_baseline=update_baseline,
-        config=config,
-        contexts=contexts,
     )
-    reader = partial(Document, input_format=input_format, contexts=validator.contexts)
-    folder = None if store is None else Path(store)
-    pending = gather(sources, endpoint=endpoint, store=folder, reader=reader)
-    results = validator.results(pending)
+    configuration = Configuration() if config is None else read_configuration(config)
+    validator = Validator.configured(
+        settings.over(configuration), configuration, update_baseline=update_baseline
+    )
+    gathered = gather(
+        sources,
+        endpoint=endpoint,
+        store=None if store is None else Path(store),
+        reader=partial(Document, input_format=input_format, contexts=validator.settings.contexts),
+        exclude=validator.settings.exclude,
+        merge=merge,
+    )
+    result = validator.results(gathered, validator.library(gathered))
     if update_baseline and validator.judge.baseline:
         validator.judge.baseline.save()
-    return ValidationResult(results, validator.judge.policy)
+    return result
 
 
 @dataclass(frozen=True)
 class Validator:
-    graphs: tuple[str, ...]
-    union: bool
-    profiles: tuple[str, ...]
-    ontology: tuple[Triple, ...]
+    settings: Settings
+    ontologies: Mapping[Path, Sequence[Triple]]
     user_checks: "UserChecks | None"
     judge: Judge
-    contexts: Mapping[str, str | Path]
 
     @classmethod
     def configured(
-        cls,
-        *,
-        graphs: Sequence[str],
-        union: bool,
-        profiles: Sequence[str],
-        ontologies: Sequence[str | Path],
-        shapes: Sequence[str | Path],
-        queries: Sequence[str | Path],
-        fail_on: str | None,
-        ignore: Sequence[str] = (),
-        severity: Mapping[str, str] | None = None,
-        baseline: str | Path | None = None,
-        update_baseline: bool = False,
-        config: str | Path | None = None,
-        contexts: Mapping[str, str | Path] | None = None,
+        cls, settings: Settings, configuration: Configuration, *, update_baseline: bool = False
     ) -> "Validator":
-        configuration = Configuration() if config is None else read_configuration(config)
-        profiles = several(profiles)
-        shapes = (*configuration.shapes, *several(shapes))
-        queries = (*configuration.queries, *several(queries))
-        ontologies = (*configuration.ontologies, *several(ontologies))
-        contexts = {**configuration.contexts, **(contexts or {})}
-        if unknown := set(profiles) - set(catalogue.PROFILES):
-            raise ConformanceError(f"unknown profile '{unknown.pop()}': use prov or time")
-        if not (profiles or shapes or queries):
+        """The settings hold the configuration's already. It is passed for messages to name."""
+        if not (settings.profiles or settings.shapes or settings.queries):
             raise ConformanceError("nothing to check for: give a profile, shapes or queries")
-        reader = partial(Document, contexts=contexts)
+        reader = partial(Document, contexts=settings.contexts)
         user_checks = None
-        if shapes or queries:
+        if settings.shapes or settings.queries:
             from semantica_conformance.checks.custom.running import UserChecks
 
-            user_checks = UserChecks.read(shapes, queries, reader)
-        ontology = tuple(axiom for path in ontologies for axiom in _axioms(reader(path)))
+            user_checks = UserChecks.read(settings.shapes, settings.queries, reader)
+        ontologies = {Path(path): _axioms(reader(path)) for path in settings.ontologies}
         judge = Judge.configured(
-            configuration,
-            partial(_every_rule, user_checks),
-            ignore=several(ignore),
-            severity=severity or {},
-            baseline=baseline,
-            update_baseline=update_baseline,
-            fail_on=fail_on,
+            settings, configuration, partial(_every_rule, user_checks), updating=update_baseline
         )
-        return cls(
-            several(graphs),
-            union,
-            tuple(name for name in catalogue.PROFILES if name in profiles),
-            ontology,
-            user_checks,
-            judge,
-            contexts,
-        )
+        return cls(settings, ontologies, user_checks, judge)
 
-    def results(self, pending: Sequence[Pending]) -> tuple[SourceResult, ...]:
-        return tuple(map(self.result, pending))
+    @property
+    def ontology(self) -> list[Triple]:
+        return list(chain.from_iterable(self.ontologies.values()))
 
-    def result(self, pending: Pending) -> SourceResult:
+    def library(self, gathered: Gathered) -> Library:
+        reader = partial(Document, contexts=self.settings.contexts)
+        return Library(self.ontologies, gathered.sources, reader)
+
+    def results(self, gathered: Gathered, library: Library) -> ValidationResult:
+        results = (self._result(one, library) for one in (*gathered.sources, *gathered.unopened))
+        return ValidationResult(tuple(results), self.judge.policy, gathered.passed_over)
+
+    def _result(self, pending: Pending, library: Library) -> SourceResult:
         try:
-            source = pending.open()
-            with workers(source) as pool:
-                return self._examined(source, pool)
+            result = self._judged(pending, library)
         except IncompleteAnswer as error:
-            return SourceResult(pending.name, Verdict.INCONCLUSIVE, reason=str(error))
+            result = SourceResult(pending.name, Verdict.INCONCLUSIVE, reason=str(error))
         except ConformanceError as error:
-            return SourceResult(pending.name, Verdict.ERROR, reason=str(error))
+            result = SourceResult(pending.name, Verdict.ERROR, reason=str(error))
+        return replace(result, merged=tuple(part.name for part in pending.parts))
 
-    def _examined(self, source: Source, pool: Executor) -> SourceResult:
+    def _judged(self, pending: Pending, library: Library) -> SourceResult:
+        source = pending.open()
         progress.doing(f"Checking {source.name}")
-        watched = _iris(self.graphs)
+        watched = _iris(self.settings.graphs)
         before = source.fingerprint(watched)
         graphs = source.graphs()
-        chosen = scopes(graphs, self.graphs, union=self.union)
-        findings: list[Finding] = []
-        not_checked: list[NotChecked] = []
-        rules: list[Rule] = []
-        applied = False
-        if self.profiles:
-            outcome = apply_profiles(source, graphs, chosen, self.profiles, self.ontology, pool)
-            findings += outcome.findings
-            not_checked += outcome.not_checked
-            rules += catalogue.rules(*self.profiles)
-            applied = outcome.applied
-        if self.user_checks:
-            own = self.user_checks.run(source, chosen, self.ontology)
-            findings += own.findings
-            not_checked += own.not_checked
-            rules += own.rules
-            applied |= own.applied
+        imports = library.imports_of(source, graphs, pending)
+        whole = self._with_imports(source, imports, is_private=pending.document is not None)
+        if imports.quads:
+            graphs = whole.graphs()
+        with workers(whole) as pool:
+            found, coverage = self._examined(whole, graphs, imports, pool)
         if source.fingerprint(watched) != before:
             changed = "the data changed while it was being checked"
-            findings, not_checked = [], [NotChecked(rule, changed) for rule in rules]
+            found.findings = []
+            found.not_checked = [NotChecked(rule, changed) for rule in found.rules]
         # sh:targetNode, or a query on a union, applies even to a source that holds nothing.
-        is_empty = not (graphs.default or graphs.named or self.graphs)
-        unscoped = None if applied and not is_empty else self._why_unscoped(is_empty=is_empty)
-        return self.judge.result(
-            source.name, findings, not_checked, rules, source.prefixes, unscoped
+        is_empty = not (graphs.default or graphs.named or self.settings.graphs)
+        unscoped = None if found.applied and not is_empty else self._why_unscoped(is_empty=is_empty)
+        result = self.judge.result(source.name, found, source.prefixes, unscoped)
+        return replace(result, coverage=coverage)
+
+    def _with_imports(self, source: Source, imports: Imports, *, is_private: bool) -> Source:
+        """What is not ours is never written to. It is copied, unless axioms are all it lacks."""
+        if not imports.quads or (not is_private and imports.is_schema and not self.user_checks):
+            return source
+        if not (is_private and isinstance(source, EmbeddedSource)):
+            copy = EmbeddedSource(
+                name=source.name, prefixes=source.prefixes, as_written=source.as_written
+            )
+            copy.add(statements(source))
+            copy.bundles = source.graphs().bundles
+            source = copy
+        source.add(imports.quads)
+        source.bundles = {*source.bundles, *imports.bundles}
+        return source
+
+    def _examined(
+        self, source: Source, graphs: Graphs, imports: Imports, pool: Executor
+    ) -> tuple[Examined, Coverage]:
+        settings = self.settings
+        ontology = [*self.ontology, *imports.axioms]
+        if imports.is_schema:
+            ontology += (quad.triple for quad in imports.quads)
+        chosen = scopes(graphs, settings.graphs, union=settings.union)
+        survey = Survey(source, graphs, chosen, settings.profiles, ontology, pool)
+
+        def examine(data: Source, some: Sequence[Scope]) -> Examined:
+            found = survey.examine(data, some)
+            return found + self.user_checks.run(data, some, ontology) if self.user_checks else found
+
+        instances = Instances(
+            survey,
+            examine,
+            self.judge.could_count,
+            union=settings.union,
+            bundles=settings.bundles,
+            is_monotonic=not self.user_checks,
+        )
+        found = instances.examined() + survey.remarks()
+        found += import_doubts(imports, found.rules)
+        coverage = survey.coverage()
+        left_out = [*coverage.left_out]
+        if missing := imports.unresolved:
+            left_out += [
+                LeftOut(plural(len(missing), "import"), f"not at hand: {', '.join(missing)}")
+            ]
+        if others := settings.graphs and len(graphs.named) + graphs.default - len(
+            {*settings.graphs}
+        ):
+            left_out += [LeftOut(plural(others, "other graph"), "--graph chose what to check")]
+        return found, replace(
+            coverage,
+            judged=coverage.statements
+            if self.user_checks and not settings.profiles
+            else coverage.judged,
+            left_out=tuple(left_out),
+            graphs=instances.arrangement(),
+            imports=tuple(sorted(imports.followed)),
         )
 
     def _why_unscoped(self, *, is_empty: bool) -> str:
         if is_empty:
             return "it holds no statements"
-        lacks = [f"uses no {' or '.join(_VOCABULARY_NAMES[p] for p in self.profiles)} term"]
-        lacks = lacks if self.profiles else []
+        standards = " or ".join(STANDARD_NAMES[name] for name in self.settings.profiles)
+        lacks = [f"uses no {standards} term"] if standards else []
         lacks += ["holds nothing that the shapes target"] if self.user_checks else []
         return f"nothing was checked, as it {' and '.join(lacks)}"
 
@@ -220,11 +256,6 @@ def _every_rule(user_checks: "UserChecks | None") -> list[Rule]:
         return list(catalogue.rules())
     own = user_checks.run(EmbeddedSource(as_written=True), ())
     return [*catalogue.rules(), *own.rules, *(entry.rule for entry in own.not_checked)]
-
-
-def several(given: Sequence[Item]) -> tuple[Item, ...]:
-    """One path or name where a list is expected would otherwise be read letter by letter."""
-    return (given,) if isinstance(given, str | os.PathLike) else tuple(given)  # type: ignore[return-value]
 
 
 def _iris(names: Sequence[str]) -> list[NamedNode]:

@@ -133,4 +133,4 @@ def test_long_work_shows_progress_on_a_terminal():
         output, _ = process.communicate((PROLOGUE + TEXTS[0]).encode())
     os.close(screen)
     assert b"Reading" in shown
-    assert output.endswith(b": valid\n")
+    assert output.endswith(b": valid\n  checked 1 statement\n")

@@ -1,16 +1,16 @@
 """Judges snapshots, and states the outcome of each rule or gate."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from urllib.parse import quote
 
-from semantica_conformance.certificates.model import Assertion, Assessment, Options
-from semantica_conformance.certificates.rule_sets import portable
-from semantica_conformance.certificates.snapshots import Snapshot
+from semantica_conformance.certificates.model import Assertion, Assessment, Kind, Options
+from semantica_conformance.certificates.rule_sets import imported_files, portable
+from semantica_conformance.certificates.snapshots import Snapshots
 from semantica_conformance.engines.embedded import EmbeddedSource
-from semantica_conformance.engines.gathering import gather
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.rdf.vocabulary import SC
+from semantica_conformance.results.coverage import Coverage
 from semantica_conformance.results.findings import Rule, SourceResult, Verdict
 from semantica_conformance.results.scorecards import GateResult, Outcome
 from semantica_conformance.validation import Validator
@@ -23,11 +23,33 @@ OUTCOME_OF = {
 _escaped = partial(quote, safe="")
 
 
-def assess_data(
-    snapshots: Sequence[Snapshot], validator: Validator, options: Options
-) -> Assessment:
+def assess(snapshots: Snapshots, validator: Validator, options: Options) -> Assessment:
+    """Evidence must pass its gates, and be valid data too."""
+    data = _of_data(snapshots, validator, options)
+    if options.kind is Kind.DATA:
+        return data
+    verdict, gates, system = _of_evidence(snapshots, options)
+    rules = [one for one in data.assertions if one.outcome in (Outcome.FAILED, Outcome.CANT_TELL)]
+    outcome = OUTCOME_OF[data.verdict]
+    if outcome is Outcome.CANT_TELL and not rules:  # evidence need not use PROV or OWL-Time
+        outcome = Outcome.INAPPLICABLE
+    else:
+        verdict = Verdict.worst([verdict, data.verdict])
+    whole = Assertion(SC.validation.value, "validation", "is valid data", outcome)
+    return replace(
+        data,
+        verdict=verdict,
+        assertions=tuple(sorted([*gates, whole, *rules])),
+        reason=data.reason if verdict is Verdict.INCONCLUSIVE and rules else "",
+        system=system,
+    )
+
+
+def _of_data(snapshots: Snapshots, validator: Validator, options: Options) -> Assessment:
     """A policy can make the verdict stricter, and never milder."""
-    results = validator.results(gather([snapshot.source for snapshot in snapshots]))
+    library = validator.library(snapshots.gathered)
+    results = validator.results(snapshots.gathered, library).results
+    options = replace(options, files={**options.files, **imported_files(library.neighbours)})
     for result in results:
         if result.verdict is Verdict.ERROR:
             raise ConformanceError(f"{result.source}: {result.reason}")
@@ -39,7 +61,12 @@ def assess_data(
     }
     undecided: dict[Rule, set[str]] = {}
     for entry in (entry for result in results for entry in result.not_checked):
-        undecided.setdefault(entry.rule, set()).add(entry.reason)
+        for rule in (entry.rule, *entry.clouds):
+            undecided.setdefault(rule, set()).add(entry.reason)
+    # Any rule may fail in a file that could not be opened.
+    for unread in (result for result in results if not result.rules):
+        for rule in (rule for result in results for rule in result.rules):
+            undecided.setdefault(rule, set()).add(f"a file was not read: {unread.reason}")
     applied = {rule for result in results if not _is_out_of_scope(result) for rule in result.rules}
     shapes = options.files["shapes"].locations if "shapes" in options.files else ()
 
@@ -63,7 +90,14 @@ def assess_data(
     reasons = [result.reason for result in results if result.reason]
     reason = min(reasons, default="") if verdict is Verdict.INCONCLUSIVE else ""
     assertions = tuple(sorted(map(assertion, rules)))
-    return Assessment(verdict, assertions, options, portable(reason, shapes))
+    return Assessment(
+        verdict,
+        assertions,
+        options,
+        portable(reason, shapes),
+        coverage=Coverage.total(result.coverage for result in results if result.coverage),
+        passed_over=tuple(snapshots.gathered.passed_over),
+    )
 
 
 def _is_out_of_scope(result: SourceResult) -> bool:
@@ -72,18 +106,18 @@ def _is_out_of_scope(result: SourceResult) -> bool:
     return result.verdict is Verdict.INCONCLUSIVE and result.reason not in reasons
 
 
-def assess_evidence(snapshots: Sequence[Snapshot], options: Options) -> Assessment:
+def _of_evidence(snapshots: Snapshots, options: Options) -> tuple[Verdict, list[Assertion], str]:
     from semantica_conformance.harness.judging import gate
 
     sources = []
-    for snapshot in snapshots:
+    for snapshot in snapshots.sources:
         # Metrics compute with literals, so they need them held by value.
-        sources.append(by_value := EmbeddedSource(name=snapshot.source.name))
-        by_value.add(snapshot.source.quads())
+        sources.append(by_value := EmbeddedSource(name=snapshot.name))
+        by_value.add(snapshot.quads())
     scorecard = gate(*sources, graphs=options.graphs, subject=options.subject)
     [verdict] = (v for v, outcome in OUTCOME_OF.items() if outcome is scorecard.outcome)
     system = " ".join(filter(None, [scorecard.subject, scorecard.version]))
-    return Assessment(verdict, tuple(sorted(map(_of_gate, scorecard.gates))), options, "", system)
+    return verdict, list(map(_of_gate, scorecard.gates)), system
 
 
 def _of_gate(gate: GateResult) -> Assertion:

@@ -6,10 +6,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from semantica_conformance.certificates.digests import hash_of_lines
+from semantica_conformance.results.coverage import Coverage
 from semantica_conformance.results.findings import Verdict
 from semantica_conformance.results.scorecards import Outcome
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Kind(StrEnum):
@@ -44,9 +45,12 @@ class Options:
     ignore: tuple[str, ...] = ()
     severity: Mapping[str, str] = field(default_factory=dict)
     files: Mapping[str, Files] = field(default_factory=dict)
-    """By sort: `ontologies`, `shapes`, `queries` and `baseline`."""
+    """By sort: `ontologies`, `shapes`, `queries`, `baseline` and `imports`."""
     subject: str | None = None
     """Whose runs were chosen from the evidence."""
+    bundles: bool = False
+    merge: bool = False
+    exclude: tuple[str, ...] = ()
 
 
 class Assertion(NamedTuple):
@@ -72,6 +76,10 @@ class Assessment:
     """Why the verdict is `inconclusive`."""
     system: str = ""
     """The name and version of the system that the evidence is about."""
+    coverage: Coverage | None = None
+    """None in format 1."""
+    passed_over: tuple[str, ...] = ()
+    """The files of a folder that were not read. Like locations, they are outside the checksum."""
 
 
 @dataclass(frozen=True)

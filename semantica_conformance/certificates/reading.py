@@ -19,11 +19,13 @@ from semantica_conformance.certificates.model import (
 )
 from semantica_conformance.certificates.rule_sets import full_paths
 from semantica_conformance.certificates.writing import OVERALL, signature
+from semantica_conformance.checks.catalogue import PROFILES
 from semantica_conformance.engines.base import Term
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.rdf.vocabulary import DCTERMS, EARL, PREFIXES, PROV, RDF, SC
+from semantica_conformance.results.coverage import Coverage, LeftOut, largest_first
 from semantica_conformance.results.findings import Verdict
 from semantica_conformance.results.scorecards import Outcome
 
@@ -44,10 +46,11 @@ def read_certificate(path: str | os.PathLike[str]) -> tuple[Certificate, bool]:
     try:
         if len(roots) > 1:
             raise ValueError(f"it holds {len(roots)} certificates")
-        if (version := graph.text(roots[0], SC.formatVersion)) != str(FORMAT_VERSION):
+        version = graph.text(roots[0], SC.formatVersion)
+        if version not in map(str, range(1, FORMAT_VERSION + 1)):
             raise ConformanceError(
                 f"{document.name} is in certificate format {version}, and this version reads "
-                f"format {FORMAT_VERSION}. Upgrade semantica-conformance"
+                f"up to format {FORMAT_VERSION}. Upgrade semantica-conformance"
             )
         certificate = _certificate(graph, roots[0], Path(path).parent)
     except ValueError as error:
@@ -108,6 +111,8 @@ def _certificate(graph: _Graph, root: Term, folder: Path) -> Certificate:
         _options(graph, activity, folder),
         "".join(each.info for each in assertions if each.test == OVERALL.value),
         graph.optional(data, SC.system),
+        next((_coverage(graph, node) for node in graph.values(data, SC.coverage)), None),
+        graph.texts(data, SC.passedOver),
     )
     parts = tuple(
         Part(
@@ -119,6 +124,21 @@ def _certificate(graph: _Graph, root: Term, folder: Path) -> Certificate:
     )
     version = graph.text(graph.value(root, PROV.wasAttributedTo), DCTERMS.hasVersion)
     return Certificate(assessment, parts, rules[0], version, graph.text(root, SC.signature_sha256))
+
+
+def _coverage(graph: _Graph, node: Term) -> Coverage:
+    def pairs(link: NamedNode) -> list[tuple[str, str]]:
+        entries = graph.values(node, link)
+        return sorted((graph.text(one, SC.name), graph.text(one, SC.value)) for one in entries)
+
+    return Coverage(
+        int(graph.text(node, SC.statementCount)),
+        int(graph.text(node, SC.judgedCount)),
+        largest_first({iri: int(count) for iri, count in pairs(SC.vocabulary)}),
+        tuple(map(LeftOut._make, pairs(SC.leftOut))),
+        {way: int(count) for way, count in pairs(SC.graphs)},
+        graph.texts(node, SC.imported),
+    )
 
 
 def _assertion(graph: _Graph, node: Term) -> Assertion:
@@ -137,9 +157,12 @@ def _options(graph: _Graph, activity: Term, folder: Path) -> Options:
         paths = (folder / path for path in graph.texts(node, SC.location))
         return Files(graph.text(node, SC.sha256), full_paths(*paths))
 
+    kind = Kind(graph.text(activity, SC.kind))
+    # In format 1, evidence had no profiles.
+    unstated = PROFILES if kind is Kind.EVIDENCE and not graph.values(activity, SC.merge) else ()
     return Options(
-        Kind(graph.text(activity, SC.kind)),
-        graph.texts(activity, SC.profile),
+        kind,
+        graph.texts(activity, SC.profile) or unstated,
         graph.texts(activity, SC.graph),
         graph.text(activity, SC.union) == "true",
         graph.optional(activity, SC.failOn) or None,
@@ -154,4 +177,7 @@ def _options(graph: _Graph, activity: Term, folder: Path) -> Options:
             if (sort := graph.optional(node, SC.sort))
         },
         graph.optional(activity, SC.subject) or None,
+        graph.optional(activity, SC.bundles) == "true",
+        graph.optional(activity, SC.merge) == "true",
+        graph.texts(activity, SC.exclude),
     )

@@ -5,15 +5,18 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from pyoxigraph import Triple
+from pyoxigraph import Quad, Triple
 
 from semantica_conformance.certificates import relative_iris
 from semantica_conformance.certificates.digests import digest_of, hash_of_lines
 from semantica_conformance.certificates.model import Files, Kind, Options
 from semantica_conformance.checks.catalogue import VOCABULARY
 from semantica_conformance.files import read_text
+from semantica_conformance.inputs.blank_nodes import apart
 from semantica_conformance.resources import bundled
 from semantica_conformance.validation import Validator
+
+OWN_FILES = {"ontologies": "--ontology", "shapes": "--shapes", "queries": "--queries"}
 
 _OF_EVERY_PROFILE = ("axioms", "views", VOCABULARY)
 
@@ -33,8 +36,10 @@ def shipped_digest(options: Options) -> str:
     )
 
 
-def own_files(validator: Validator, paths: Mapping[str, Sequence[str]]) -> dict[str, Files]:
+def own_files(validator: Validator) -> dict[str, Files]:
     """Digests what the validator holds, which a later change to a file cannot alter."""
+    settings = validator.settings
+    paths = {sort: full_paths(*getattr(settings, sort)) for sort in OWN_FILES}
     digests = {"ontologies": _graph_digest(validator.ontology, paths["ontologies"])}
     if checks := validator.user_checks:
         digests["queries"] = text_digest((query.rule.id, query.text) for query in checks.queries)
@@ -44,6 +49,13 @@ def own_files(validator: Validator, paths: Mapping[str, Sequence[str]]) -> dict[
             graph = _graph_digest(shapes.triples, paths["shapes"])
             digests["shapes"] = text_digest([("@graph", graph), *prefixes])
     return {sort: Files(digests[sort], tuple(given)) for sort, given in paths.items() if given}
+
+
+def imported_files(neighbours: Mapping[Path, Sequence[Quad]]) -> dict[str, Files]:
+    """The files that were read only because the data imports them by their paths."""
+    paths = full_paths(*sorted(neighbours))
+    quads = (quad for path in neighbours for quad in apart(neighbours[path]))
+    return {"imports": Files(_graph_digest(quads, paths), paths)} if paths else {}
 
 
 def full_paths(*paths: str | Path) -> tuple[str, ...]:
@@ -60,7 +72,7 @@ def portable(text: str, paths: Sequence[str]) -> str:
     return text.replace(_folder(paths), "./") if paths else text
 
 
-def _graph_digest(triples: Iterable[Triple], paths: Sequence[str]) -> str:
+def _graph_digest(triples: Iterable[Triple | Quad], paths: Sequence[str]) -> str:
     moves = [(_folder(paths), relative_iris.FIXED_FOLDER)] if paths else []
     quads = (relative_iris.moved(triple, moves) for triple in triples)
     return digest_of(quads, ", ".join(paths)).sha256

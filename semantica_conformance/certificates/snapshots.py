@@ -1,41 +1,52 @@
 """Reads each source once, into a digest and a private store, so that both hold the same data."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pyoxigraph import Literal, Quad
+from pyoxigraph import Quad
 
 from semantica_conformance.certificates import relative_iris
 from semantica_conformance.certificates.digests import Digest, Digester
 from semantica_conformance.certificates.model import Kind, Part
 from semantica_conformance.checks.scope import scopes
 from semantica_conformance.engines.base import Source
+from semantica_conformance.engines.copying import statements
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.engines.endpoint.settings import Endpoint
-from semantica_conformance.engines.gathering import Input, gather
-from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.engines.gathering import Gathered, Input, Pending, gather, merged
 from semantica_conformance.inputs.reading import Document
+from semantica_conformance.policy.settings import Settings
 from semantica_conformance.progress import doing
-from semantica_conformance.rdf.vocabulary import SC, XSD
-from semantica_conformance.reasoning.entailment import APPLIED_AXIOMS
+from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS, SC
+
+_OF_EVERY_GRAPH = (
+    OWL.iri,
+    RDFS.iri + "sub",
+    *(t.value for t in (RDFS.domain, RDFS.range, RDF.first, RDF.rest)),
+)
+"""Axioms and imports apply from graphs that were not chosen too."""
 
 
-class Snapshot(NamedTuple):
+@dataclass(frozen=True)
+class Snapshots:
+    gathered: Gathered
+    """As `validate` gathers the sources, but each opens as its snapshot."""
+    sources: Sequence[EmbeddedSource]
+    parts: tuple[Part, ...]
+
+
+class _Snapshot(NamedTuple):
     source: EmbeddedSource
     part: Part
 
 
 def take_snapshots(
-    sources: Sequence[Input],
-    endpoint: str | Endpoint | None,
-    graphs: Sequence[str],
-    kind: str | None,
-    input_format: str | None,
-    contexts: Mapping[str, str | Path] | None,
-) -> list[Snapshot]:
+    sources: Sequence[Input], endpoint: str | Endpoint | None, settings: Settings, kind: str | None
+) -> Snapshots:
     digests: list[Digest] = []
 
     class DigestedDocument(Document):
@@ -50,21 +61,29 @@ def take_snapshots(
             digests.append(digester.digest())
 
     def reader(path: str | os.PathLike[str]) -> Document:
-        return DigestedDocument(os.fspath(path), input_format=input_format, contexts=contexts)
+        return DigestedDocument(
+            os.fspath(path), input_format=settings.input_format, contexts=settings.contexts
+        )
 
-    snapshots = []
-    for pending in gather(sources, endpoint=endpoint, reader=reader):
-        source = pending.open()
+    def snapshot(source: Source) -> _Snapshot:
         if digests:
             assert isinstance(source, EmbeddedSource)
-            snapshots.append(Snapshot(source, Part(*digests.pop(), source.name)))
-        elif isinstance(source, EmbeddedSource):
-            snapshots.append(_copy(source, source.quads()))
-        else:
-            # A run is judged with its export and its fellows, which are in other graphs.
-            needed = () if is_evidence(source, graphs, kind) else graphs
-            snapshots.append(_copy(source, _downloaded(source, needed)))
-    return snapshots
+            return _Snapshot(source, Part(*digests.pop(), source.name))
+        # A run is judged with its export and its fellows, which are in other graphs.
+        needed = () if is_evidence(source, settings.graphs, kind) else settings.graphs
+        return _copy(source, statements(source, needed, _OF_EVERY_GRAPH))
+
+    gathered = gather(sources, endpoint=endpoint, reader=reader, exclude=settings.exclude)
+    taken = [snapshot(pending.open()) for pending in gathered.sources]
+    opened = [
+        Pending(pending.name, partial(getattr, each, "source"), pending.path)
+        for pending, each in zip(gathered.sources, taken, strict=True)
+    ]
+    return Snapshots(
+        replace(gathered, sources=merged(opened) if settings.merge else opened),
+        [each.source for each in taken],
+        tuple(each.part for each in taken),
+    )
 
 
 def is_evidence(source: Source, graphs: Sequence[str], kind: str | None) -> bool:
@@ -76,7 +95,7 @@ def is_evidence(source: Source, graphs: Sequence[str], kind: str | None) -> bool
     return bool(source.select(f"SELECT ?run WHERE {{ {runs} }} LIMIT 1"))
 
 
-def _copy(source: Source, quads: Iterable[Quad]) -> Snapshot:
+def _copy(source: Source, quads: Iterable[Quad]) -> _Snapshot:
     digester = Digester(source.name)
 
     def digested() -> Iterator[Quad]:
@@ -86,38 +105,5 @@ def _copy(source: Source, quads: Iterable[Quad]) -> Snapshot:
 
     copy = EmbeddedSource(name=source.name, prefixes=source.prefixes, as_written=True)
     copy.add(digested())
-    return Snapshot(copy, Part(*digester.digest(), source.name))
-
-
-def _downloaded(source: Source, chosen: Sequence[str]) -> Iterator[Quad]:
-    """What checks would read, from one answer, as a server may relabel blank nodes in each."""
-    doing(f"Downloading {source.name}")
-    graphs = source.graphs()
-    [whole] = scopes(graphs, union=True)
-    listed = scopes(graphs, chosen, union=True)[0].listed
-    before = source.fingerprint(listed)
-
-    def everywhere(predicate: object) -> list[str]:
-        triple = f"?s {predicate} ?o"
-        default = replace(whole, all_named=False).pattern(triple, "?other")
-        return [f"GRAPH ?g {{ {triple} }}", *[default] * whole.default]
-
-    branches = [f"GRAPH {graph} {{ ?s ?p ?o }} BIND ({graph} AS ?g)" for graph in listed]
-    # Axioms apply from every graph, not only from the chosen ones.
-    branches += [
-        f"{place} BIND ({axiom} AS ?p)"
-        for axiom in (APPLIED_AXIOMS if listed else ())
-        for place in everywhere(axiom)
-    ]
-    pattern = " UNION ".join(f"{{ {branch} }}" for branch in branches or everywhere("?p"))
-    exact = " (STR(?o) AS ?text) (DATATYPE(?o) AS ?datatype)" * graphs.on_virtuoso
-    rows: list[dict[str, Any]] = source.select(f"SELECT ?g ?s ?p ?o{exact} WHERE {{ {pattern} }}")
-    if source.fingerprint(listed) != before:
-        raise IncompleteAnswer(f"{source.name} changed while it was being read")
-    for row in rows:
-        if (graph := row.get("g")) in listed or graph not in graphs.system:
-            value = row["o"]
-            # Virtuoso sends a boolean as an integer, and rounds a double to six digits.
-            if row.get("datatype") in (XSD.boolean, XSD.double, XSD.float):
-                value = Literal(row["text"].value, datatype=row["datatype"])
-            yield Quad(row["s"], row["p"], value, graph)
+    copy.bundles = source.graphs().bundles
+    return _Snapshot(copy, Part(*digester.digest(), source.name))

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from semantica_conformance.certificates.model import Certificate, Kind, Options
 from semantica_conformance.certificates.verifying import Agreement, Verification
+from semantica_conformance.rdf.vocabulary import SC
+from semantica_conformance.reports.coverage import coverage_line
 from semantica_conformance.results.findings import Severity, Verdict
 from semantica_conformance.results.scorecards import Outcome
 from semantica_conformance.text import plural, printable
@@ -28,7 +30,11 @@ def of_certificate(certificate: Certificate, written_to: str) -> str:
     headline = f"The {kind} {_CLAIMS[certificate.verdict]}. Wrote {written_to}, a self-assessment."
     lines = list(_facts(certificate))
     if not certificate:
-        command = "gate" if kind is Kind.EVIDENCE else "validate"
+        unsound = any(
+            each.test == SC.validation.value and each.outcome in (Outcome.FAILED, Outcome.CANT_TELL)
+            for each in certificate.assessment.assertions
+        )
+        command = "gate" if kind is Kind.EVIDENCE and not unsound else "validate"
         lines += [("next", f"`semantica-conformance {command}` shows the details")]
     return _table(headline, lines)
 
@@ -64,6 +70,12 @@ def _facts(certificate: Certificate, signed: bool = True) -> Iterator[tuple[str,
             if each.outcome in outcomes
         ]
         yield label, ", ".join(names[:_MOST_LISTED]) + ", ..." * (len(names) > _MOST_LISTED)
+    if assessment.coverage:
+        yield "checked", coverage_line(assessment.coverage, {})
+    if (sources := len(certificate.parts)) > 1:
+        alone = "each judged alone; --merge finds faults that span them"
+        yield "sources", f"{sources:,}, {'judged as one' if assessment.options.merge else alone}"
+    yield "not read", plural(len(assessment.passed_over), "file") * bool(assessment.passed_over)
     yield from _disclosures(assessment.options)
     yield "data", f"{certificate.data_sha256} ({size})"
     if signed:
@@ -72,9 +84,10 @@ def _facts(certificate: Certificate, signed: bool = True) -> Iterator[tuple[str,
 
 
 def _disclosures(options: Options) -> Iterator[tuple[str, str]]:
-    if options.kind is Kind.DATA:
-        yield "profiles", ", ".join(options.profiles) or "none"
-    yield "graphs", ", ".join([*options.graphs, *["judged as one"] * options.union])
+    yield "profiles", ", ".join(options.profiles) or "none"
+    ways = ["one document in each source"] * options.union + ["each a bundle"] * options.bundles
+    yield "graphs", ", ".join([*options.graphs, *ways])
+    yield "excluded", ", ".join(options.exclude)
     yield "fails on", "warnings too" * (options.fail_on == Severity.WARNING)
     for sort, files in sorted(options.files.items()):
         yield sort, ", ".join(map(os.path.relpath, files.locations))

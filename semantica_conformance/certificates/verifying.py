@@ -9,27 +9,27 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from semantica_conformance.certificates.assessing import assess_data, assess_evidence
+from semantica_conformance.certificates.assessing import assess
 from semantica_conformance.certificates.certifying import certificate_of
 from semantica_conformance.certificates.model import (
     Assertion,
     Certificate,
-    Kind,
+    Files,
     Options,
     Part,
 )
 from semantica_conformance.certificates.reading import read_certificate
-from semantica_conformance.certificates.rule_sets import full_paths, own_files
+from semantica_conformance.certificates.rule_sets import OWN_FILES, full_paths, own_files
 from semantica_conformance.certificates.snapshots import take_snapshots
 from semantica_conformance.certificates.writing import signed
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.gathering import Input
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.policy.configuration import Configuration
+from semantica_conformance.policy.settings import Settings, several
 from semantica_conformance.results.findings import Severity, Verdict
 from semantica_conformance.text import plural, printable
-from semantica_conformance.validation import Validator, several
-
-_FLAGS = {"ontologies": "--ontology", "shapes": "--shapes", "queries": "--queries"}
+from semantica_conformance.validation import Validator
 
 
 class Agreement(StrEnum):
@@ -41,7 +41,8 @@ class Agreement(StrEnum):
 
 class Difference(NamedTuple):
     part: str
-    """`signature`, `data`, `ontologies`, `shapes`, `queries`, `rules`, `outcome` or `content`."""
+    """`signature`, `data`, `ontologies`, `shapes`, `queries`, `imports`, `rules`, `outcome` or
+    `content`."""
     message: str
 
 
@@ -69,6 +70,8 @@ def verify(
     certificate: str | os.PathLike[str],
     *sources: Input,
     endpoint: str | Endpoint | None = None,
+    merge: bool = False,
+    exclude: Sequence[str] = (),
     ontologies: Sequence[str | Path] = (),
     shapes: Sequence[str | Path] = (),
     queries: Sequence[str | Path] = (),
@@ -82,32 +85,35 @@ def verify(
     """
     stated, is_intact = read_certificate(certificate)
     options = stated.assessment.options
+    if merge and not options.merge:
+        raise ConformanceError(
+            "the certificate is of sources that were each judged alone: leave --merge out, or "
+            "certify them with it"
+        )
     given = {"ontologies": ontologies, "shapes": shapes, "queries": queries}
     paths = {sort: _paths(sort, several(given[sort]), options) for sort in given}
     differences = []
     if not is_intact:
         differences += [Difference("signature", "the certificate was changed after it was made")]
-    snapshots = take_snapshots(
-        sources, endpoint, options.graphs, options.kind, input_format, contexts
+    settings = replace(
+        _settings(options, paths),
+        exclude=(*options.exclude, *several(exclude)),
+        input_format=input_format,
+        contexts=contexts,
     )
-    others = list(_data_differences(stated.parts, [each.part for each in snapshots]))
-
-    validator = None if options.kind is Kind.EVIDENCE else _validator(options, paths, contexts)
-    files = own_files(validator, paths) if validator else {}
-    others += [
-        Difference(sort, f"these are not the certified {sort}: {', '.join(found.locations)}")
-        for sort, found in files.items()
-        if found.sha256 != options.files[sort].sha256
-    ]
+    snapshots = take_snapshots(sources, endpoint, settings, options.kind)
+    validator = Validator.configured(settings, Configuration())
+    files = own_files(validator)
+    others = [*_data_differences(stated.parts, snapshots.parts), *_file_differences(options, files)]
     if others:
         return Verification(Agreement.MISMATCH, (*differences, *others), stated)
 
-    options = replace(options, files={**options.files, **files})
-    assessment = (
-        assess_data(snapshots, validator, options)
-        if validator
-        else assess_evidence(snapshots, options)
-    )
+    kept = {sort: found for sort, found in options.files.items() if sort != "imports"}
+    assessment = assess(snapshots, validator, replace(options, files=kept | files))
+    if "imports" in options.files:
+        imports = assessment.options.files.get("imports", Files("", ("none was found",)))
+        if others := list(_file_differences(options, {"imports": imports})):
+            return Verification(Agreement.MISMATCH, (*differences, *others), stated)
     recomputed = certificate_of(assessment, snapshots)
     changes = list(_outcome_differences(stated, recomputed))
     as_then = signed(replace(recomputed, version=stated.version))
@@ -131,7 +137,9 @@ def verify(
 def _paths(sort: str, given: Sequence[str | Path], options: Options) -> tuple[str, ...]:
     if sort not in options.files:
         if given:
-            raise ConformanceError(f"the certificate was made without {_FLAGS[sort]}: leave it out")
+            raise ConformanceError(
+                f"the certificate was made without {OWN_FILES[sort]}: leave it out"
+            )
         return ()
     if given:
         return full_paths(*given)
@@ -141,21 +149,21 @@ def _paths(sort: str, given: Sequence[str | Path], options: Options) -> tuple[st
     if missing or not stated:
         raise ConformanceError(
             f"the certificate was made with {sort} that are not at "
-            f"{', '.join(missing) or 'any stated place'}: name them with {_FLAGS[sort]}"
+            f"{', '.join(missing) or 'any stated place'}: name them with {OWN_FILES[sort]}"
         )
     return stated
 
 
-def _validator(
-    options: Options, paths: Mapping[str, Sequence[str]], contexts: Mapping[str, str | Path] | None
-) -> Validator:
+def _settings(options: Options, paths: Mapping[str, Sequence[str]]) -> Settings:
     # Of a policy, only this can change a certificate. The rest may name rules that are gone.
     raised = {
         rule: severity
         for rule, severity in options.severity.items()
         if severity == Severity.ERROR and rule not in options.ignore
     }
-    return Validator.configured(
+    return Settings(
+        bundles=options.bundles,
+        merge=options.merge,
         graphs=options.graphs,
         union=options.union,
         profiles=options.profiles,
@@ -164,8 +172,14 @@ def _validator(
         queries=paths["queries"],
         fail_on=options.fail_on,
         severity=raised,
-        contexts=contexts,
     )
+
+
+def _file_differences(stated: Options, files: Mapping[str, Files]) -> Iterator[Difference]:
+    for sort, found in files.items():
+        if found.sha256 != stated.files[sort].sha256:
+            places = ", ".join(found.locations)
+            yield Difference(sort, f"these are not the certified {sort}: {places}")
 
 
 def _data_differences(stated: Sequence[Part], found: Sequence[Part]) -> Iterator[Difference]:

@@ -29,6 +29,7 @@ from semantica_conformance.rdf.vocabulary import (
     XSD,
     Namespace,
 )
+from semantica_conformance.results.coverage import Coverage
 from semantica_conformance.results.findings import Verdict
 from semantica_conformance.text import printable
 
@@ -37,7 +38,7 @@ OVERALL = SC.conformance
 """The test whose outcome is the verdict."""
 
 _SYNTAXES = TURTLE_FORMATS | {"json-ld": RdfFormat.JSON_LD, "rdf-xml": RdfFormat.RDF_XML}
-_UNSIGNED = (SC.signature_sha256, SC.location, DCTERMS.date, PROV.generatedAtTime)
+_UNSIGNED = (SC.signature_sha256, SC.location, SC.passedOver, DCTERMS.date, PROV.generatedAtTime)
 _TITLES = {
     Verdict.VALID: "Self-assessment: conforms",
     Verdict.INVALID: "Self-assessment: does not conform",
@@ -119,7 +120,10 @@ def _quads(certificate: Certificate, folder: Path) -> Iterator[Quad]:
         (SC.data_sha256, certificate.data_sha256),
         (SC.system, assessment.system),
         (PROV.hadMember, *parts),
+        (SC.passedOver, *assessment.passed_over),
     )
+    if assessment.coverage:
+        yield from _covered(data, assessment.coverage)
     for node, part in parts.items():
         yield from _about(
             node,
@@ -165,6 +169,26 @@ def _quads(certificate: Certificate, folder: Path) -> Iterator[Quad]:
         )
 
 
+def _covered(data: BlankNode, coverage: Coverage) -> Iterator[Quad]:
+    node = BlankNode("coverage")
+    yield Quad(data, SC.coverage, node)
+    yield from _about(
+        node,
+        (SC.statementCount, coverage.statements),
+        (SC.judgedCount, coverage.judged),
+        (SC.imported, *coverage.imports),
+    )
+    tables: dict[str, Iterable[tuple[str, str | int]]] = {
+        "vocabulary": coverage.vocabularies.items(),
+        "graphs": coverage.graphs.items(),
+        "leftOut": coverage.left_out,
+    }
+    for link, pairs in tables.items():
+        for number, (name, value) in enumerate(pairs, 1):
+            yield Quad(node, SC[link], entry := BlankNode(f"{link}{number}"))
+            yield from _about(entry, (SC.name, name), (SC.value, value))
+
+
 def _disclosures(activity: BlankNode, options: Options, folder: Path) -> Iterator[Quad]:
     overrides = {BlankNode(f"override{n}"): pair for n, pair in enumerate(options.severity.items())}
     yield from _about(
@@ -174,6 +198,9 @@ def _disclosures(activity: BlankNode, options: Options, folder: Path) -> Iterato
         (SC.profile, *options.profiles),
         (SC.graph, *options.graphs),
         (SC.union, options.union),
+        (SC.bundles, options.bundles),
+        (SC.merge, options.merge),
+        (SC.exclude, *options.exclude),
         (SC.failOn, options.fail_on),
         (SC.subject, options.subject),
         (SC.ignoredRule, *options.ignore),

@@ -46,6 +46,10 @@ def checks(profile: str, *, as_written: bool = True) -> tuple[Check, ...]:
     return _query_checks(profile) + _shape_checks(profile, as_written)
 
 
+def vocabulary_check(name: str) -> Check:
+    return next(check for check in checks(VOCABULARY) if check.name == name)
+
+
 @cache
 def rules(*profiles: str) -> tuple[Rule, ...]:
     """The rules of these profiles, or of all, errors first."""

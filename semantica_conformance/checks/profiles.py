@@ -2,25 +2,22 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from functools import cached_property
 
 from pyoxigraph import Triple
 
 from semantica_conformance.checks import catalogue
-from semantica_conformance.checks.asking import Asker, used_classes, used_properties
-from semantica_conformance.checks.catalogue import Check
+from semantica_conformance.checks.asking import Asker
+from semantica_conformance.checks.census import Usage, size_of, usage_in
+from semantica_conformance.checks.coverage import Reach, is_unapplied_owl
 from semantica_conformance.checks.examination import Examination
+from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.faults import Fault
 from semantica_conformance.checks.scope import Scope, everything
 from semantica_conformance.checks.tangles import TANGLED, tangles
-from semantica_conformance.checks.terminology import (
-    NAMESPACES,
-    blank_subclasses,
-    odd_terms,
-    unapplied_axioms,
-)
+from semantica_conformance.checks.terminology import NAMESPACES, odd_terms, with_examples
 from semantica_conformance.checks.wording import Wording
-from semantica_conformance.engines.base import Graphs, Source, Term
+from semantica_conformance.engines.base import Graphs, Source
 from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.reasoning.axioms import (
     axioms_in,
@@ -28,68 +25,114 @@ from semantica_conformance.reasoning.axioms import (
     standard_views,
     terms_under,
 )
-from semantica_conformance.reasoning.rewriting import Census, Rewriter
-from semantica_conformance.results.findings import Finding, NotChecked, Rule
+from semantica_conformance.reasoning.entailment import Entailment
+from semantica_conformance.reasoning.rewriting import Rewriter
+from semantica_conformance.results.coverage import Coverage
+from semantica_conformance.results.findings import NotChecked, Rule
 
 
-@dataclass(frozen=True)
-class ProfileOutcome:
-    findings: list[Finding]
-    not_checked: list[NotChecked]
-    applied: bool
-    """Whether the source says anything in the profiles' vocabularies."""
+class Survey:
+    """What the chosen scopes of a source hold. Nothing is asked until it is needed."""
 
+    def __init__(
+        self,
+        source: Source,
+        graphs: Graphs,
+        scopes: Sequence[Scope],
+        profiles: Sequence[str],
+        ontology: Sequence[Triple],
+        pool: Executor,
+    ) -> None:
+        self.source, self.graphs, self.scopes = source, graphs, scopes
+        self._profiles, self._ontology, self._pool = profiles, ontology, pool
+        self._usages: dict[tuple[Source, Scope], Usage] = {}
 
-def apply_profiles(
-    source: Source,
-    graphs: Graphs,
-    scopes: Sequence[Scope],
-    profiles: Sequence[str],
-    ontology: Sequence[Triple],
-    pool: Executor,
-) -> ProfileOutcome:
-    censuses = {scope: _census(source, scope, pool) for scope in scopes}
-    whole = everything(graphs)
-    # An ontology is often kept in a graph of its own, so axioms are read from every graph.
-    known = [_census(source, whole, pool)] if any(s.listed for s in scopes) else censuses.values()
-    properties = frozenset[Term]().union(*(census.properties for census in known))
-    classes = frozenset[Term]().union(*(census.classes for census in known))
-    axioms = [*ontology, *axioms_in(source, whole, properties, classes)]
-    entailment = checking_entailment(axioms)
-    views = (*standard_views(), *catalogue.views())
-    terms = {profile: terms_under(entailment, NAMESPACES[profile]) for profile in profiles}
-    namer = Namer(source.prefixes)
+    @cached_property
+    def usage(self) -> Usage:
+        """Of the whole source: an ontology is often kept in a graph of its own."""
+        if any(scope.listed for scope in self.scopes):
+            return self._usage(self.source, everything(self.graphs))
+        return self._usage_in_scope
 
-    faults: list[Fault] = []
-    not_checked: dict[Rule, NotChecked] = {}
-    applied = False
-    for scope, census in censuses.items():
-        asker = _asker(source, Rewriter(entailment, scope, census, views))
-        checks = [
-            check
-            for profile, (its_properties, its_classes) in terms.items()
-            if its_properties & census.properties or its_classes & census.classes
-            for check in catalogue.checks(profile, as_written=source.as_written)
+    @cached_property
+    def axioms(self) -> list[Triple]:
+        census = self.usage.census
+        whole = everything(self.graphs)
+        stated = axioms_in(self.source, whole, census.properties, census.classes, is_unapplied_owl)
+        return [*self._ontology, *stated]
+
+    @cached_property
+    def entailment(self) -> Entailment:
+        return checking_entailment(self.axioms)
+
+    def coverage(self) -> Coverage:
+        if self._profiles:
+            return self._reach.coverage()
+        return Coverage(sum(size_of(self.source, scope) for scope in self.scopes))
+
+    def remarks(self) -> Examined:
+        """The terms that are not the standards' own, and what could hide an error."""
+        if not self._profiles:
+            return Examined()
+        namer = Namer(self.source.prefixes)
+        plain = [
+            Asker(
+                self.source, Rewriter(Entailment(), scope, self._usage(self.source, scope).census)
+            )
+            for scope in self.scopes
         ]
-        applied |= bool(checks)
-        if tangled := tangles(checks, asker):
-            faults += tangled
-            skipped = [check.rule for check in checks if check.rule.profile == "prov"]
-            not_checked |= {rule: NotChecked(rule, TANGLED) for rule in skipped}
-            checks = [check for check in checks if check.rule not in skipped]
-        examination = Examination(asker, checks, pool)
-        faults += examination.faults() + odd_terms(asker, profiles, namer)
-        not_checked |= examination.not_checked
-        if checks and scope.default and scope.default_is_union and not scope.all_named:
-            undivided = replace(scope, default_is_union=False)
-            rewriter = Rewriter(entailment, undivided, _census(source, undivided, pool), views)
-            doubts = _in_doubt(_asker(source, rewriter), checks, pool)
-            found = {fault.check.rule for fault in faults}
-            not_checked |= {rule: doubt for rule, doubt in doubts.items() if rule not in found}
-    checked = {term for pair in terms.values() for group in pair for term in group}
-    faults += unapplied_axioms(axioms, checked, namer) + blank_subclasses(axioms, classes, checked)
-    findings = Wording(namer, entailment).findings(faults)
-    return ProfileOutcome(findings, list(not_checked.values()), applied)
+        faults = [fault for asker in plain for fault in odd_terms(asker, self._profiles, namer)]
+        wording, not_checked = Wording(namer, self.entailment), []
+        for doubt, profiles in self._reach.doubts():
+            [shown] = wording.findings([with_examples(doubt, plain)])
+            reason = shown.message.removesuffix(".")
+            not_checked.append(NotChecked(shown.rule, reason, (shown,), catalogue.rules(*profiles)))
+        return Examined(wording.findings(faults), not_checked=not_checked)
+
+    def examine(self, source: Source, scopes: Sequence[Scope]) -> Examined:
+        """Run the checks on scopes of the surveyed source, or of a copy of part of it."""
+        if not self._profiles:
+            return Examined()
+        views = (*standard_views(), *catalogue.views())
+        terms = {name: terms_under(self.entailment, NAMESPACES[name]) for name in self._profiles}
+        faults: list[Fault] = []
+        not_checked: dict[Rule, NotChecked] = {}
+        applied = False
+        for scope in scopes:
+            census = self._usage(source, scope).census
+            asker = _asker(source, Rewriter(self.entailment, scope, census, views))
+            checks = [
+                check
+                for profile, (its_properties, its_classes) in terms.items()
+                if its_properties & census.properties or its_classes & census.classes
+                for check in catalogue.checks(profile, as_written=source.as_written)
+            ]
+            applied |= bool(checks)
+            if tangled := tangles(checks, asker):
+                faults += tangled
+                skipped = [check.rule for check in checks if check.rule.profile == "prov"]
+                not_checked |= {rule: NotChecked(rule, TANGLED) for rule in skipped}
+                checks = [check for check in checks if check.rule not in skipped]
+            examination = Examination(asker, checks, self._pool)
+            faults += examination.faults()
+            not_checked |= examination.not_checked
+        findings = Wording(Namer(self.source.prefixes), self.entailment).findings(faults)
+        return Examined(
+            findings, [*catalogue.rules(*self._profiles)], list(not_checked.values()), applied
+        )
+
+    @cached_property
+    def _usage_in_scope(self) -> Usage:
+        return sum((self._usage(self.source, scope) for scope in self.scopes), Usage())
+
+    @cached_property
+    def _reach(self) -> Reach:
+        return Reach(self._usage_in_scope, self._profiles, self.axioms, self.entailment)
+
+    def _usage(self, source: Source, scope: Scope) -> Usage:
+        if (source, scope) not in self._usages:
+            self._usages[source, scope] = usage_in(source, scope, self._pool)
+        return self._usages[source, scope]
 
 
 def _asker(source: Source, rewriter: Rewriter) -> Asker:
@@ -99,22 +142,3 @@ def _asker(source: Source, rewriter: Rewriter) -> Asker:
     from semantica_conformance.checks.virtuoso import VirtuosoAsker
 
     return VirtuosoAsker(source, rewriter)
-
-
-def _in_doubt(asker: Asker, checks: Sequence[Check], pool: Executor) -> dict[Rule, NotChecked]:
-    """The rules that a default graph breaks if it is read with the named graphs' statements.
-
-    No query tells a union from a default graph that repeats some or all of those statements.
-    """
-    reason = (
-        "the endpoint's default graph shows the named graphs' statements too, and breaks this "
-        "rule if they are its own: choose with --graph or --union"
-    )
-    examination = Examination(asker, checks, pool)
-    broken = {fault.check.rule for fault in examination.faults()}
-    return {rule: NotChecked(rule, reason) for rule in broken} | examination.not_checked
-
-
-def _census(source: Source, scope: Scope, pool: Executor) -> Census:
-    classes = pool.submit(used_classes, source, scope)
-    return Census(used_properties(source, scope), classes.result())

@@ -11,7 +11,8 @@ from semantica_conformance.results.findings import Severity
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _OPTIONS = (
     click.option("--graph", "graphs", multiple=True, metavar="IRI", help="Check only this graph."),
-    click.option("--union", is_flag=True, help="Check the graphs as one, not each on its own."),
+    click.option("--union", is_flag=True, help="A source's graphs are one document."),
+    click.option("--bundles", is_flag=True, help="Each of a source's graphs stands alone."),
     click.option(
         "--profile",
         "profiles",
@@ -39,7 +40,7 @@ _OPTIONS = (
 
 
 def check_options(command: Command) -> Command:
-    """Add `graphs`, `union`, `profiles`, `ontologies`, `shapes`, `queries` and `fail_on`."""
+    """Add the options, each under its name in `Settings`."""
     for option in reversed(_OPTIONS):
         command = option(command)
     return command

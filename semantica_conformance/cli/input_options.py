@@ -9,7 +9,13 @@ from semantica_conformance.inputs.syntaxes import SYNTAXES
 
 
 def input_options(command: Command) -> Command:
-    """Add `--input-format`, and `--context` (as `contexts`, a file for each URL)."""
+    """Add `--input-format`, `--context` (as `contexts`), `--exclude` and `--merge`."""
+    command = click.option(
+        "--merge", is_flag=True, help="Judge the sources as one dataset, not each alone."
+    )(command)
+    command = click.option(
+        "--exclude", multiple=True, metavar="GLOB", help="Leave these files of a folder out."
+    )(command)
     command = click.option(
         "--context",
         "contexts",

@@ -3,6 +3,7 @@
 import gc
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -17,7 +18,8 @@ from semantica_conformance.engines.abandoning import abandon_the_last_document
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.inputs.overwriting import require_apart
 from semantica_conformance.inputs.reading import STANDARD_INPUT
-from semantica_conformance.policy.configuration import read_configuration
+from semantica_conformance.policy.configuration import Configuration, read_configuration
+from semantica_conformance.policy.settings import Settings
 from semantica_conformance.validation import validate
 
 
@@ -39,22 +41,13 @@ from semantica_conformance.validation import validate
 def command(
     sources: tuple[str, ...],
     endpoint: Endpoint | None,
-    graphs: tuple[str, ...],
-    union: bool,
     profiles: tuple[str, ...],
-    ontologies: tuple[Path, ...],
-    shapes: tuple[Path, ...],
-    queries: tuple[Path, ...],
     store: Path | None,
-    input_format: str | None,
-    contexts: dict[str, Path],
-    fail_on: str | None,
     config: Path | None,
-    ignore: tuple[str, ...],
-    baseline: Path | None,
     update_baseline: bool,
     report_format: str | None,
     output: Path | None,
+    **options: Any,
 ) -> None:
     """Check files, folders, standard input (-) or a SPARQL endpoint.
 
@@ -67,12 +60,11 @@ def command(
       semantica-conformance validate --endpoint http://localhost:7878/query
       semantica-conformance validate exports/ --baseline baseline.json --update-baseline
     """
-    inputs = [*sources, *shapes, *queries, *ontologies, *contexts.values(), baseline, config]
-    if output and config:
-        stated = read_configuration(config)
-        inputs += [*stated.shapes, *stated.queries, *stated.ontologies, stated.baseline]
-        inputs += stated.contexts.values()
-    require_apart([output], inputs)
+    if output:
+        settings = Settings(**options).over(
+            read_configuration(config) if config else Configuration()
+        )
+        require_apart([output], [*sources, *settings.files, config])
     if not (sources or endpoint or store or sys.stdin.isatty()):
         sources = (STANDARD_INPUT,)
     # Rows and findings hold no cycles, so frequent collections would only rescan them.
@@ -83,19 +75,10 @@ def command(
         result = validate(
             *sources,
             endpoint=endpoint,
-            graphs=graphs,
-            union=union,
             profiles=[name for name in profiles or PROFILES if name != "none"],
-            ontologies=ontologies,
-            shapes=shapes,
-            queries=queries,
             store=store,
-            input_format=input_format,
-            contexts=contexts,
-            fail_on=fail_on,
-            ignore=ignore,
-            baseline=baseline,
             update_baseline=update_baseline,
             config=config,
+            **options,
         )
     emit(result, report_format, output)

@@ -1,6 +1,6 @@
 """The one interface through which files, stores and endpoints are asked."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias, runtime_checkable
 
@@ -20,6 +20,8 @@ class Graphs:
     """The named graphs that hold triples, without the system graphs."""
     default: bool
     """Whether the default graph holds triples that no named graph holds."""
+    bundles: Set[GraphName] = frozenset()
+    """The graphs that the document's syntax makes bundles, as PROV-N does."""
     system: tuple[NamedNode, ...] = ()
     default_is_union: bool = False
     default_name: NamedNode | None = None

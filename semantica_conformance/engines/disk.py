@@ -153,7 +153,7 @@ class DiskStore:
         source = EmbeddedSource(
             store, name=document.name, prefixes=document.prefixes, as_written=True
         )
-        source.literal_kinds = kinds
+        source.literal_kinds, source.bundles = kinds, document.bundles
         return source
 
     def _read_manifest(self) -> list[StoredDocument] | None:

@@ -1,6 +1,6 @@
 """A source held in an embedded Oxigraph store."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
@@ -27,6 +27,7 @@ class EmbeddedSource:
         self.store = Store() if store is None else store
         self.name = name
         self.prefixes: Mapping[str, str] = prefixes or {}
+        self.bundles: Set[GraphName] = frozenset()
         self.as_written = as_written
         self.literal_kinds: set[tuple[NamedNode, NamedNode]] | None = (
             set() if store is None and as_written else None
@@ -68,7 +69,7 @@ class EmbeddedSource:
             return next(self.matching(graph=graph), None) is not None
 
         named = () if self._only_graph else tuple(filter(filled, self.store.named_graphs()))
-        return Graphs(named, filled(DefaultGraph()))
+        return Graphs(named, filled(DefaultGraph()), self.bundles)
 
     def fingerprint(self, graphs: Sequence[NamedNode] = ()) -> Hashable:
         return None

@@ -1,17 +1,22 @@
 """Turns what the user named into sources, each opened only when its turn comes."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, NoReturn, TypeAlias
+
+from pyoxigraph import Quad
 
 from semantica_conformance.engines.abandoning import load_next
-from semantica_conformance.engines.base import Source
+from semantica_conformance.engines.base import GraphName, Source
+from semantica_conformance.engines.copying import statements
 from semantica_conformance.engines.disk import DiskStore
 from semantica_conformance.engines.endpoint.settings import Endpoint
-from semantica_conformance.errors import ConformanceError
+from semantica_conformance.errors import ConformanceError, IncompleteAnswer
 from semantica_conformance.inputs.folders import list_folder
+from semantica_conformance.inputs.merging import Merged
 from semantica_conformance.inputs.reading import STANDARD_INPUT, Document
 
 if TYPE_CHECKING:
@@ -20,9 +25,23 @@ if TYPE_CHECKING:
 Input: TypeAlias = "str | os.PathLike[str] | rdflib.Graph | Source"
 
 
-class Pending(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Pending:
     name: str
     open: Callable[[], Source]
+    path: Path | None = None
+    document: Document | None = None
+    """If there is one, each `open` loads it anew, into a store that nothing else holds."""
+    parts: tuple["Pending", ...] = ()
+    """What was merged into it."""
+
+
+@dataclass
+class Gathered:
+    sources: list[Pending] = field(default_factory=list)
+    unopened: list[Pending] = field(default_factory=list)
+    """Archives and the like, each of which is inconclusive."""
+    passed_over: dict[str, str] = field(default_factory=dict)
 
 
 def gather(
@@ -31,33 +50,67 @@ def gather(
     endpoint: str | Endpoint | None = None,
     store: Path | None = None,
     reader: Callable[[str | Path], Document] = Document,
-) -> list[Pending]:
+    exclude: Sequence[str] = (),
+    merge: bool = False,
+) -> Gathered:
     if not inputs and endpoint is None and store is None:
         raise ConformanceError("nothing to check: name a file, a folder, '-' or an endpoint")
-    items = [item for given in inputs for item in _expanded(given, reader)]
-    if store is not None:
-        pending = _stored(items, DiskStore(store))
-    else:
-        pending = [
-            Pending(item.name, partial(load_next, item)) if isinstance(item, Document) else item
-            for item in items
-        ]
+    found = Gathered()
+    sources = [one for given in inputs for one in _expanded(given, reader, exclude, found)]
     if endpoint is not None:
         from semantica_conformance.engines.endpoint.source import EndpointSource
 
-        source = EndpointSource(endpoint)
-        pending.append(Pending(source.name, lambda: source))
-    return pending
+        sources += _expanded(EndpointSource(endpoint), reader, exclude, found)
+    if store is None and len(sources) > 1:
+        # Another source may import from standard input, which can be read only once.
+        sources = [
+            Pending(one.name, cache(one.open)) if one.document and not one.path else one
+            for one in sources
+        ]
+    if merge and inputs:
+        sources = merged(sources)
+    if store is not None and (not inputs or any(one.document for one in sources)):
+        sources = _stored(sources, DiskStore(store))
+    found.sources = merged(sources) if merge else sources
+    return found
+
+
+def merged(sources: Sequence[Pending]) -> list[Pending]:
+    """The sources as one."""
+    if len(sources) < 2:
+        return list(sources)
+    document = Merged([one.document or _Opened(one) for one in sources])
+    return [replace(_of_document(document), parts=tuple(sources))]
+
+
+@dataclass
+class _Opened:
+    """A source that is no file, as a part of a merge."""
+
+    pending: Pending
+
+    @cached_property
+    def _source(self) -> Source:
+        return self.pending.open()
+
+    @property
+    def prefixes(self) -> Mapping[str, str]:
+        return self._source.prefixes
+
+    @property
+    def bundles(self) -> Set[GraphName]:
+        return self._source.graphs().bundles
+
+    def quads(self) -> Iterator[Quad]:
+        return statements(self._source)
 
 
 def _expanded(
-    given: Input, reader: Callable[[str | Path], Document]
-) -> Iterator[Document | Pending]:
-    if isinstance(given, str | os.PathLike):
-        yield from _at_path(os.fspath(given), reader)
-    elif isinstance(given, Source):
+    given: Input, reader: Callable[[str | Path], Document], exclude: Sequence[str], found: Gathered
+) -> Iterator[Pending]:
+    if isinstance(given, Source):
         yield Pending(given.name, lambda: given)
-    else:
+    elif not isinstance(given, str | os.PathLike):
         import rdflib
 
         from semantica_conformance.engines.rdflib_graphs import source_of
@@ -66,30 +119,37 @@ def _expanded(
             kind = type(given).__name__
             raise ConformanceError(f"cannot check a {kind}: pass paths or rdflib graphs, one each")
         yield Pending(f"<rdflib.{type(given).__name__}>", partial(source_of, given))
-
-
-def _at_path(path: str, reader: Callable[[str | Path], Document]) -> Iterator[Document | Pending]:
-    if path == STANDARD_INPUT or not os.path.isdir(path):  # noqa: PTH112 (never raises)
-        yield reader(path)
+    elif (path := os.fspath(given)) == STANDARD_INPUT or not os.path.isdir(path):  # noqa: PTH112 (never raises)
+        yield _of_document(reader(path))
     else:
-        listing = list_folder(Path(path))
-        yield from map(reader, listing.documents)
-        yield from (_unreadable(str(left.path), left.reason) for left in listing.unopened)
+        listing = list_folder(Path(path), exclude)
+        found.passed_over |= {str(left.path): f"it {left.reason}" for left in listing.skipped}
+        found.passed_over |= dict.fromkeys(map(str, listing.excluded), "it is excluded")
+        for inner, reason in listing.unopened:
+            advice = f"it {reason}, or leave it out with --exclude"
+            found.unopened.append(_refused(str(inner), IncompleteAnswer(advice)))
+        yield from map(_of_document, map(reader, listing.documents))
         if not (listing.documents or listing.unopened):
-            yield _unreadable(path, "holds no RDF or PROV file")
+            others = " that is not excluded" * bool(listing.excluded)
+            yield _refused(path, ConformanceError(f"{path} holds no RDF or PROV file{others}"))
 
 
-def _unreadable(name: str, cause: str) -> Pending:
+def _of_document(document: Document) -> Pending:
+    return Pending(document.name, partial(load_next, document), document.path, document)
+
+
+def _refused(name: str, error: ConformanceError) -> Pending:
     def refuse() -> NoReturn:
-        raise ConformanceError(f"{name} {cause}")
+        raise error
 
     return Pending(name, refuse)
 
 
-def _stored(items: Sequence[Document | Pending], store: DiskStore) -> list[Pending]:
-    others = [item for item in items if isinstance(item, Pending)]
-    if documents := [item for item in items if isinstance(item, Document)]:
+def _stored(sources: Sequence[Pending], store: DiskStore) -> list[Pending]:
+    if documents := [one.document for one in sources if one.document]:
         store.load(documents)
-    elif others:
-        return others
-    return [Pending(d.name, partial(store.open, d)) for d in store.documents()] + others
+    parts = {one.name: one.parts for one in sources}
+    return [
+        Pending(d.name, partial(store.open, d), Path(d.name), parts=parts.get(d.name, ()))
+        for d in store.documents()
+    ] + [one for one in sources if not one.document]

@@ -18,5 +18,5 @@ def load_document(document: Document, *, as_written: bool = True) -> EmbeddedSou
     source = EmbeddedSource(name=document.name, as_written=as_written)
     progress.doing(f"Reading {document.name}")
     source.add(document.quads())
-    source.prefixes = document.prefixes
+    source.prefixes, source.bundles = document.prefixes, document.bundles
     return source

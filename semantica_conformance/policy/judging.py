@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from semantica_conformance.checks.catalogue import rule_order
+from semantica_conformance.checks.examined import Examined
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.policy.configuration import Configuration, severity_named
+from semantica_conformance.policy.settings import Settings
 from semantica_conformance.results.findings import (
     Finding,
     NotChecked,
@@ -31,51 +33,47 @@ class Judge:
     @classmethod
     def configured(
         cls,
+        settings: Settings,
         configuration: Configuration,
         known_rules: Callable[[], Iterable[Rule]],
         *,
-        ignore: Sequence[str],
-        severity: Mapping[str, str],
-        baseline: str | Path | None,
-        update_baseline: bool,
-        fail_on: str | None,
+        updating: bool,
     ) -> Self:
-        """The arguments add to the configuration's lists, and replace its single values."""
-        if fail_on not in (None, *Severity):
-            raise ConformanceError(f"cannot fail on '{fail_on}': use error or warning")
+        if settings.fail_on not in (None, *Severity):
+            raise ConformanceError(f"cannot fail on '{settings.fail_on}': use error or warning")
+        severity = settings.severity or {}
         stated = [*configuration.ignore, *configuration.severity]
         _require_known(stated, known_rules, f"{configuration.path}: ")
-        _require_known([*ignore, *severity], known_rules, "")
+        _require_known([*settings.ignore, *severity], known_rules, "")
         overrides = {
             rule: severity_named(name, f"the severity of {rule}") for rule, name in severity.items()
         }
-        path = Path(baseline) if baseline else configuration.baseline
+        path = Path(settings.baseline) if settings.baseline else None
         accepted = None
         if path:
             from semantica_conformance.policy.baselines import Baseline
 
-            accepted = Baseline(path, updating=update_baseline)
-        elif update_baseline:
+            accepted = Baseline(path, updating=updating)
+        elif updating:
             raise ConformanceError("there is no baseline to update: name one with --baseline")
         policy = Policy(
-            ignore=tuple(dict.fromkeys([*configuration.ignore, *ignore])),
-            severity={**configuration.severity, **overrides},
+            ignore=tuple(settings.ignore),
+            severity=overrides,
             baseline=str(path) if path else None,
             configuration=str(configuration.path) if configuration.path else None,
-            fail_on=Severity(fail_on or configuration.fail_on or Severity.ERROR),
+            fail_on=Severity(settings.fail_on or Severity.ERROR),
         )
         return cls(policy, accepted)
 
+    def could_count(self, finding: Finding) -> bool:
+        """Whether it would fail a source, with the policy or without."""
+        return self.policy.fails(finding) or self.policy.fails(self._graded(finding))
+
     def result(
-        self,
-        source: str,
-        findings: Sequence[Finding],
-        not_checked: Sequence[NotChecked],
-        rules: Sequence[Rule],
-        prefixes: Mapping[str, str],
-        unscoped: str | None,
+        self, source: str, found: Examined, prefixes: Mapping[str, str], unscoped: str | None
     ) -> SourceResult:
         """`unscoped` says why no rule applied to the source, if none did."""
+        findings, not_checked, rules = found.findings, found.not_checked, found.rules
         policy = self.policy
         strict, _ = _verdict(Policy(fail_on=policy.fail_on), findings, not_checked, unscoped)
         graded = sorted(
@@ -118,7 +116,7 @@ def _verdict(
     if any(map(policy.fails, findings)):
         return Verdict.INVALID, None
     for entry in not_checked:
-        if policy.severity_of(entry.rule) is Severity.ERROR:
+        if policy.severity_of(entry.rule) in (Severity.ERROR, policy.fail_on):
             return Verdict.INCONCLUSIVE, entry.reason
     return (Verdict.INCONCLUSIVE, unscoped) if unscoped else (Verdict.VALID, None)
 

@@ -1,7 +1,6 @@
 """The axioms that checks are rewritten under: the standards', and the user's own."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import cast
 
@@ -9,27 +8,13 @@ from pyoxigraph import BlankNode, NamedNode, Triple, parse
 
 from semantica_conformance.checks.scope import Scope
 from semantica_conformance.engines.base import Source, Term
-from semantica_conformance.rdf.vocabulary import OWL, PROV, RDF, RDFS, TIME, XSD, Namespace
-from semantica_conformance.reasoning.entailment import APPLIED_AXIOMS, Entailment, Step, reachable
+from semantica_conformance.rdf.vocabulary import OWL, PROV, RDF, RDFS, Namespace
+from semantica_conformance.reasoning.entailment import APPLIED_AXIOMS, Entailment, Step
 from semantica_conformance.resources import bundled
 from semantica_conformance.sparql.patterns import ONLY, View
 
-_UNAPPLIED_PROPERTIES = frozenset(
-    OWL[name]
-    for name in (
-        *("allValuesFrom", "someValuesFrom", "hasValue", "onProperty", "onClass", "hasKey"),
-        *("complementOf", "disjointUnionOf", "intersectionOf", "unionOf", "oneOf", "members"),
-        *("disjointWith", "propertyChainAxiom", "propertyDisjointWith"),
-    )
-)
-_UNAPPLIED_CLASSES = frozenset(
-    OWL[f"{kind}Property"]
-    for kind in (
-        *("Asymmetric", "Functional", "InverseFunctional"),
-        *("Irreflexive", "Reflexive", "Symmetric", "Transitive"),
-    )
-)
-_STANDARD = tuple(namespace.iri for namespace in (PROV, TIME, OWL, RDF, RDFS, XSD))
+_ABOUT_DATA = {OWL.sameAs, OWL.differentFrom, OWL.Nothing}
+"""Graphs may hold millions of these, and their use alone is telling."""
 
 
 @cache
@@ -96,15 +81,19 @@ def standard_views() -> tuple[View, ...]:
 
 
 def axioms_in(
-    source: Source, scope: Scope, properties: frozenset[Term], classes: frozenset[Term]
+    source: Source,
+    scope: Scope,
+    properties: frozenset[Term],
+    classes: frozenset[Term],
+    is_unapplied: Callable[[Term], bool] = lambda _: False,
 ) -> list[Triple]:
     """The axioms in a source that uses these terms, in one answer so that blank nodes match."""
-    wanted = properties & {*APPLIED_AXIOMS, *_UNAPPLIED_PROPERTIES}
-    if wanted & _UNAPPLIED_PROPERTIES:
-        wanted |= properties & {RDF.first, RDF.rest}
+    constructs = set(filter(is_unapplied, properties | classes)) - _ABOUT_DATA
+    lists = (RDF.first, RDF.rest) if constructs else ()
+    wanted = properties & {*APPLIED_AXIOMS, *constructs, *lists}
     patterns = [f"{scope.pattern(f'?s {p} ?o', '?g')} BIND({p} AS ?p)" for p in wanted] + [
         f"{scope.pattern(f'?s a {kind}', '?g')} BIND({RDF.type} AS ?p) BIND({kind} AS ?o)"
-        for kind in classes & _UNAPPLIED_CLASSES
+        for kind in classes & constructs
     ]
     if not patterns:
         return []
@@ -128,27 +117,6 @@ def terms_under(
             classes |= entailment.subclasses(term)
             properties |= {step.property for step in entailment.typing_steps(term)}
     return frozenset(properties), frozenset(classes)
-
-
-def unapplied(user_axioms: Sequence[Triple], checked: set[Term]) -> Iterator[tuple[Term, Triple]]:
-    """Each of the user's axioms that touches a checked term but is not applied, with the term."""
-    linked: dict[Term, list[Term]] = defaultdict(list)
-    for axiom in user_axioms:
-        for one, other in ((axiom.subject, axiom.object), (axiom.object, axiom.subject)):
-            if isinstance(one, BlankNode):
-                linked[one].append(other)
-    standard = set(standard_axioms() if user_axioms else ())
-    for axiom in user_axioms:
-        if axiom.predicate not in _UNAPPLIED_PROPERTIES and axiom.predicate != RDF.type:
-            continue
-        nodes = reachable([axiom.subject, axiom.object], lambda node: linked.get(node, ()))
-        named = sorted((node for node in nodes if isinstance(node, NamedNode)), key=str)
-        restates_a_standard = axiom in standard or (
-            len(named) < len(nodes) and all(is_in(node, _STANDARD) for node in named)
-        )
-        touched = [node for node in named if node in checked]
-        if touched and not restates_a_standard:
-            yield min(touched, key=lambda node: is_in(node, _STANDARD)), axiom
 
 
 def is_in(term: Term, namespace: str | tuple[str, ...]) -> bool:

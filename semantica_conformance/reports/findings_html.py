@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from semantica_conformance.checks.catalogue import rule_order
+from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.reports import findings_text
+from semantica_conformance.reports.coverage import checked_line, scope_lines
 from semantica_conformance.reports.disclosure import excused_lines, leniency, policy_lines
-from semantica_conformance.reports.grouping import tally
+from semantica_conformance.reports.grouping import examples, tally, witness_lines
 from semantica_conformance.reports.packing import Packer
 from semantica_conformance.reports.pages import page
 from semantica_conformance.results.findings import (
@@ -20,6 +22,7 @@ from semantica_conformance.results.findings import (
 
 _STANDINGS = ("error", "warning", "baselined", "ignored")
 _VERDICTS = (Verdict.ERROR, Verdict.INVALID, Verdict.INCONCLUSIVE, Verdict.VALID)
+_EXAMPLES = 3
 _WEB = ("https://", "http://")
 
 
@@ -62,6 +65,8 @@ def render(result: ValidationResult) -> str:
         unchecked=_unchecked(result),
         data={"groups": [found[group] for group in groups], **packer.tables()},
         plain=findings_text.render(result) if groups else "",
+        scope=list(scope_lines(result)),
+        checked_line=checked_line,
         tally=tally,
         leniency=leniency,
         excused_lines=excused_lines,
@@ -74,10 +79,23 @@ def _standings(result: SourceResult) -> Iterator[tuple[str, Finding]]:
     yield from (("ignored", finding) for finding in result.ignored)
 
 
-def _unchecked(result: ValidationResult) -> dict[tuple[str, str], list[str]]:
+@dataclass
+class Undecided:
+    rules: list[Rule] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+    """A few of the faults and statements that the doubt is about."""
+    remedy: str = ""
+
+
+def _unchecked(result: ValidationResult) -> dict[tuple[str, str], Undecided]:
     """The rules that were not decided, by source and reason."""
-    rules = defaultdict(list)
+    found: dict[tuple[str, str], Undecided] = defaultdict(Undecided)
     for one in result.results:
         for entry in one.not_checked:
-            rules[one.source, entry.reason].append(entry.rule.id)
-    return rules
+            undecided = found[one.source, entry.reason]
+            undecided.rules.append(entry.rule)
+            undecided.remedy = entry.rule.remedy if entry.clouds else ""
+            for shown in examples(entry.shown, _EXAMPLES):
+                statements = witness_lines(shown, Namer(one.prefixes))
+                undecided.lines += [shown.message, *(f"  {line}" for line in statements)]
+    return found

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from semantica_conformance import __version__
 from semantica_conformance.rdf.naming import Namer, identifier
+from semantica_conformance.results.coverage import Coverage
 from semantica_conformance.results.findings import Finding, SourceResult, ValidationResult
 
 FORMAT_VERSION = 1
@@ -12,6 +13,7 @@ FORMAT_VERSION = 1
 
 def render(result: ValidationResult) -> str:
     found = [f for one in result.results for f in (*one.findings, *one.ignored, *one.baselined)]
+    found += (f for one in result.results for entry in one.not_checked for f in entry.shown)
     rules = {
         rule.id: {
             "name": rule.name,
@@ -29,6 +31,7 @@ def render(result: ValidationResult) -> str:
         "strict_verdict": result.strict_verdict,
         "policy": asdict(result.policy),
         "results": list(map(_source, result.results)),
+        "passed_over": [{"file": name, "why": why} for name, why in result.passed_over.items()],
         "rules": rules,
     }
     # Indenting takes Python's slow encoder, and nobody reads a large report by eye.
@@ -48,11 +51,22 @@ def _source(result: SourceResult) -> dict[str, object]:
         "downgraded": len(result.downgraded),
         "fixed": result.fixed,
         "not_checked": [
-            {"rule": entry.rule.id, "severity": entry.rule.severity, "reason": entry.reason}
+            {
+                "rule": entry.rule.id,
+                "severity": entry.rule.severity,
+                "reason": entry.reason,
+                "shown": [_finding(one, namer) for one in entry.shown],
+            }
             for entry in result.not_checked
         ],
-        "prefixes": namer.prefixes if any(kinds.values()) else {},
+        "coverage": result.coverage and _coverage(result.coverage),
+        "merged": result.merged,
+        "prefixes": namer.prefixes if any(kinds.values()) or result.not_checked else {},
     }
+
+
+def _coverage(coverage: Coverage) -> dict[str, object]:
+    return asdict(coverage) | {"left_out": [entry._asdict() for entry in coverage.left_out]}
 
 
 def _finding(finding: Finding, namer: Namer) -> dict[str, object]:

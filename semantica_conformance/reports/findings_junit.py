@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.reports.coverage import checked_line
 from semantica_conformance.reports.disclosure import excused_lines, leniency, policy_lines
 from semantica_conformance.reports.grouping import examples, witness_lines
 from semantica_conformance.reports.junit import Case, Status, Suite, document
@@ -39,6 +40,7 @@ def _suite(result: SourceResult, policy: Policy) -> Suite:
         "strict-verdict": result.strict_verdict,
         "policy": "; ".join(policy_lines(policy)),
         "excused": leniency(result),
+        "coverage": checked_line(result),
     }
     return Suite(result.source, cases, properties, excused_lines(result))
 
@@ -46,11 +48,14 @@ def _suite(result: SourceResult, policy: Policy) -> Suite:
 def _cases(result: SourceResult, policy: Policy) -> Iterator[Case]:
     counted, ignored, baselined = map(_by_rule, (result.findings, result.ignored, result.baselined))
     undecided = {entry.rule: entry.reason for entry in reversed(result.not_checked)}
+    shown = _by_rule(finding for entry in result.not_checked for finding in entry.shown)
+    clouded = {rule: entry.reason for entry in result.not_checked for rule in entry.clouds}
     namer = Namer(result.prefixes)
     for rule in dict.fromkeys([*result.rules, *counted, *undecided]):
         case = partial(Case, result.source, f"{rule.id} ({rule.name})")
         findings, severity = counted[rule], policy.severity_of(rule)
-        lines = list(_described(rule, findings or ignored[rule] or baselined[rule], namer))
+        some = findings or ignored[rule] or baselined[rule] or shown[rule]
+        lines = list(_described(rule, some, namer))
         is_downgraded = findings and severity is Severity.WARNING and rule.severity is not severity
         facts = {
             "ignored": severity is None and f"ignored: {plural(len(ignored[rule]), 'finding')}",
@@ -64,10 +69,12 @@ def _cases(result: SourceResult, policy: Policy) -> Iterator[Case]:
         stated.pop("found", None)
         if findings and policy.fails(findings[0]):
             yield case(Status.FAILURE, rule.id, f"{message}: {findings[0].message}", lines)
-        elif rule in undecided and severity is Severity.ERROR:
+        elif rule in undecided and severity in (Severity.ERROR, policy.fail_on):
             yield case(Status.ERROR, Verdict.INCONCLUSIVE, message, lines)
         elif stated:
             yield case(Status.SKIPPED, next(iter(stated)), message, lines)
+        elif rule in clouded and not findings:
+            yield case(Status.SKIPPED, Verdict.INCONCLUSIVE, f"in part: {clouded[rule]}", lines)
         else:
             yield case(Status.PASSED, "", message, lines)
 

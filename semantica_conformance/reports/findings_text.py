@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 import click
 
 from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.reports.coverage import checked_line, scope_lines
 from semantica_conformance.reports.disclosure import excused_lines, leniency, policy_lines
 from semantica_conformance.reports.grouping import by_rule, examples, tally, witness_lines
 from semantica_conformance.results.findings import (
     Finding,
+    NotChecked,
     Rule,
     Severity,
     SourceResult,
@@ -28,6 +30,7 @@ _COLOURS = {
     "invalid": "red",
     "error": "red",
     "inconclusive": "yellow",
+    "undecided": "yellow",
     "warning": "yellow",
     "witness": "cyan",
 }
@@ -46,6 +49,7 @@ def render(result: ValidationResult, *, colour: bool = False) -> str:
     lines = [line for one in result.results for line in _source(one, paint)]
     if len(result.results) > 1:
         lines += _summary(result, paint)
+    lines += (paint(line, "plain") for line in scope_lines(result))
     report = "\n".join(lines).rstrip("\n") + "\n"
     if policy := policy_lines(result.policy):
         settings = "\n".join(_wrapped(line, "  ") for line in policy)
@@ -64,27 +68,42 @@ def _source(result: SourceResult, paint: Paint) -> Iterator[str]:
     reason = paint(f": {result.reason}", "plain") if result.reason else ""
     yield f"{paint(result.source, 'name')}: {verdict}{counts}{reason}"
     yield from (paint(_wrapped(line, "  "), "plain") for line in excused_lines(result))
+    if checked := checked_line(result):
+        yield paint(f"  {checked}", "aside")
     namer = Namer(result.prefixes)
     for (rule, severity), findings in by_rule(result.findings).items():
         yield ""
         yield from _group(rule, severity, findings, namer, paint)
     skipped: dict[str, list[str]] = defaultdict(list)
+    doubts: dict[Rule, list[NotChecked]] = defaultdict(list)
     for entry in result.not_checked:
-        skipped[entry.reason].append(entry.rule.id)
+        if entry.shown:
+            doubts[entry.rule].append(entry)
+        else:
+            skipped[entry.reason].append(entry.rule.id)
+    for rule, entries in doubts.items():
+        yield ""
+        yield from _group(rule, None, [f for entry in entries for f in entry.shown], namer, paint)
+        # A gap's own findings give its reason.
+        for reason in dict.fromkeys(entry.reason for entry in entries if not entry.clouds):
+            if reason != result.reason:
+                yield paint(_wrapped(f"Undecided: {reason}.", "    "), "plain")
     for reason, rules in skipped.items():
         yield ""
         yield paint(_wrapped(f"not checked: {', '.join(rules)}: {reason}", "  "), "plain")
-    if result.findings or skipped:
+    if result.findings or result.not_checked:
         yield ""
 
 
 def _group(
-    rule: Rule, severity: Severity, findings: Sequence[Finding], namer: Namer, paint: Paint
+    rule: Rule, severity: Severity | None, findings: Sequence[Finding], namer: Namer, paint: Paint
 ) -> Iterator[str]:
+    """With no severity, the findings show why the rule is undecided."""
     count = f", {len(findings):,} times" if len(findings) > 1 else ""
-    regraded = f", changed from {rule.severity}" if severity is not rule.severity else ""
+    regraded = f", changed from {rule.severity}" if severity not in (None, rule.severity) else ""
     about = paint(f"({rule.name}){count}{regraded}", "plain")
-    yield f"  {paint(f'{severity} {rule.id}', severity)} {about}"
+    standing = severity or "undecided"
+    yield f"  {paint(f'{standing} {rule.id}', standing)} {about}"
     shown = examples(findings, _EXAMPLES)
     for finding in shown:
         place = f"In graph {namer.term(finding.graph)}: " if finding.graph else ""
@@ -125,6 +144,8 @@ def _summary(result: ValidationResult, paint: Paint) -> Iterator[str]:
         if one.verdict is not Verdict.VALID:
             worst = min((finding.severity for finding in one.findings), default=None)
             rules = dict.fromkeys(f.rule.id for f in one.findings if f.severity is worst)
-            why = f": {', '.join(rules)}" if one.verdict is Verdict.INVALID else ""
+            if one.verdict is not Verdict.INVALID:
+                rules = dict.fromkeys(entry.rule.id for entry in one.not_checked if entry.shown)
+            why = f": {', '.join(rules)}" if rules else ""
             label = f"{labels.get(one.verdict, one.verdict):<12}"
             yield f"  {paint(label, one.verdict)} {paint(one.source + why, 'plain')}"

@@ -200,7 +200,8 @@ def test_evidence_is_judged_by_its_gates(path, output, tmp_path):
 
     certificate, scorecard = certify(path, output=output), gate(path)
     assert certificate.exit_status == scorecard.exit_status
-    assert len(certificate.assessment.assertions) == len(scorecard.gates)
+    gates = [each for each in certificate.assessment.assertions if ":gate:" in each.test]
+    assert len(gates) == len(scorecard.gates)
     serialize(scrambled(parse(path=path)), tmp_path / "again.nq", RdfFormat.N_QUADS)
     assert verify(output, tmp_path / "again.nq").agreement == "verified"
 
@@ -212,8 +213,22 @@ def test_damaged_evidence_does_not_conform(tmp_path):
 
 def test_evidence_can_be_certified_as_data():
     assert "c42" in outcomes(certify(EVIDENCE, kind="data"))
-    with pytest.raises(ConformanceError, match="add --kind data"):
-        certify(EVIDENCE, profiles=["prov"])
+
+
+def test_evidence_that_validate_rejects_does_not_conform(tmp_path):
+    cycle = ":a prov:wasDerivedFrom :b . :b prov:wasDerivedFrom :a ."
+    path = saved(tmp_path / "evidence.trig", f"{cycle}\n{EVIDENCE.read_text()}")
+    certificate = certify(path)
+    assert (certificate.verdict, outcomes(certificate)["c42"]) == ("invalid", "failed")
+
+
+def test_the_configurations_contexts_are_used(tmp_path):
+    (tmp_path / "context.json").write_text('{"@context": {"@vocab": "http://www.w3.org/ns/prov#"}}')
+    config = tmp_path / "config.toml"
+    config.write_text('[tool.semantica-conformance]\ncontexts = {"urn:c" = "context.json"}')
+    data = tmp_path / "data.jsonld"
+    data.write_text('{"@context": "urn:c", "@id": "urn:a", "@type": ["Entity", "Activity"]}')
+    assert outcomes(certify(data, config=config))["c55"] == "failed"
 
 
 @pytest.mark.parametrize(

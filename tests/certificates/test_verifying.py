@@ -97,7 +97,7 @@ def test_an_edited_outcome_is_named(data, output, sign):
     ("old", "new"),
     [
         ("has not reviewed or", "has"),
-        ("sc:formatVersion 1", "sc:formatVersion 1 ; sc:approvedBy <https://www.w3.org/>"),
+        ("sc:formatVersion 2", "sc:formatVersion 2 ; sc:approvedBy <https://www.w3.org/>"),
         ('sc:data_sha256 "', 'sc:data_sha256 "0'),
         ('sc:severity "error"', 'sc:severity "warning"'),
     ],
@@ -132,7 +132,7 @@ def test_without_any_signed_statement_it_does_not_verify(certificate, data):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("sc:formatVersion 1", "sc:formatVersion 2", "is in certificate format 2.*Upgrade"),
+        ("sc:formatVersion 2", "sc:formatVersion 3", "is in certificate format 3.*Upgrade"),
         ("a sc:Certificate", "a sc:Other", "is not a certificate"),
         ("_:tool a ", "_:tool a sc:Certificate, ", "holds 2 certificates"),
         ('"valid"', '"valid", "invalid"', "2 values of sc:verdict"),

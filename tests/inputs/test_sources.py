@@ -165,7 +165,7 @@ def test_a_file_without_prov_or_time_terms_exits_3(name, content, save):
 def test_turtle_needs_no_heavy_import():
     program = (
         "import sys; from semantica_conformance.engines.gathering import gather;"
-        "gather([sys.argv[1]])[0].open(); print(*sys.modules)"
+        "gather([sys.argv[1]]).sources[0].open(); print(*sys.modules)"
     )
     command = [sys.executable, "-c", program, ROOT / "fixtures/examples/audit-trail.ttl"]
     modules = subprocess.check_output(command, text=True).split()

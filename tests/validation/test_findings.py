@@ -42,7 +42,7 @@ def test_one_node_reused_for_every_relation_is_reported_alone(tmp_path):
 
 def test_graphs_are_checked_apart_unless_united(tmp_path):
     text = ":g { :a prov:wasDerivedFrom :b } :h { :b prov:wasDerivedFrom :a }"
-    assert judged(tmp_path, text).verdict == "valid"
+    assert judged(tmp_path, text, bundles=True).verdict == "valid"
     assert errors(judged(tmp_path, text, union=True)) == {"c42"}
 
 
@@ -89,14 +89,7 @@ def test_users_axioms_apply_from_the_data_another_graph_or_a_file(tmp_path, axio
         (":a a prov:Entity ; prov:wasDerivedfrom :b .", "undefined-term", "prov:wasDerivedFrom"),
         (":a a time:Instant, time:Intervall .", "undefined-term", "time:Interval?"),
         (":a a prov:Entity, <https://www.w3.org/ns/prov#Entity> .", "wrong-namespace", "https:"),
-        (":a a prov:Entity ; owl:sameAs :b .", "axiom-not-applied", "owl:sameAs"),
-        (":a a prov:Entity, [ rdfs:subClassOf prov:Activity ] .", "axiom-not-applied", "blank"),
         (":a a prov:Agent ; prov:hadRole :editor .", "misplaced-property", "prov:hadRole"),
-        (
-            ":a a prov:Entity . prov:wasDerivedFrom owl:propertyChainAxiom (:p :q) .",
-            "axiom-not-applied",
-            "owl:propertyChainAxiom",
-        ),
     ],
 )
 def test_warnings_fail_only_when_asked_to(tmp_path, text, rule, words):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from semantica_conformance.checks.custom.outcome import filled
+from semantica_conformance.checks.custom.messages import filled
 from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import read_text

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from pyoxigraph import Literal, NamedNode, Triple
 
-from semantica_conformance.checks.custom.outcome import filled
+from semantica_conformance.checks.custom.messages import filled
 from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.rdf.vocabulary import SH
 from semantica_conformance.results.findings import Finding, Rule, Severity, ShaclDetail

@@ -9,10 +9,10 @@ from pyoxigraph import NamedNode, Triple
 
 from semantica_conformance.checks.custom.datatypes import FoldedDatatypes
 from semantica_conformance.checks.custom.graphs import DataGraph, data_graphs
-from semantica_conformance.checks.custom.outcome import UserOutcome
 from semantica_conformance.checks.custom.queries import UserQuery, read_queries
 from semantica_conformance.checks.custom.results import SPECIFICATION
 from semantica_conformance.checks.custom.shapes import ShapesRun
+from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.scope import Scope
 from semantica_conformance.engines.base import Row, Source, Term
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
@@ -83,9 +83,9 @@ class UserChecks:
 
     def run(
         self, source: Source, scopes: Sequence[Scope], axioms: Iterable[Triple] = ()
-    ) -> UserOutcome:
+    ) -> Examined:
         """Judge each graph in scope. Of the axioms, shapes use those of rdfs:subClassOf."""
-        outcome = UserOutcome(rules=[query.rule for query in self.queries])
+        outcome = Examined(rules=[query.rule for query in self.queries])
         if not self.shapes and not self.queries:
             return outcome
         graphs = source.graphs()
@@ -138,7 +138,7 @@ def _ask_queries(
     queries: Iterable[UserQuery],
     graph: DataGraph,
     select: Callable[[str], list[Row]],
-    outcome: UserOutcome,
+    outcome: Examined,
     show: Callable[[Term], str],
 ) -> None:
     for query in queries:

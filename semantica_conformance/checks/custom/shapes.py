@@ -11,9 +11,9 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 from semantica_conformance.checks.asking import Asker, used_classes
 from semantica_conformance.checks.custom.datatypes import FoldedDatatypes
 from semantica_conformance.checks.custom.graphs import DataGraph
-from semantica_conformance.checks.custom.outcome import UserOutcome
 from semantica_conformance.checks.custom.results import ShapeRules
 from semantica_conformance.checks.custom.virtuoso import excerpt
+from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.scope import Scope, everything
 from semantica_conformance.engines.base import Graphs, Row, Source, Term
 from semantica_conformance.engines.embedded import EmbeddedSource
@@ -53,7 +53,7 @@ class ShapesRun:
         source: Source,
         graphs: Graphs,
         axioms: Iterable[Triple],
-        outcome: UserOutcome,
+        outcome: Examined,
         show: Callable[[Term], str],
     ) -> None:
         self._shapes, self._source, self._outcome, self._show = shapes, source, outcome, show

@@ -1,0 +1,190 @@
+"""Decides which graphs of a dataset are one document, and judges each document.
+
+A bundle and a nanopublication each say that they stand alone. Other graphs do not say whether
+they do, so they pass only if they are valid both apart and together.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from pyoxigraph import BlankNode, DefaultGraph, Quad
+
+from semantica_conformance.checks.examined import Examined
+from semantica_conformance.checks.profiles import Survey
+from semantica_conformance.checks.scope import Scope, everything, scopes
+from semantica_conformance.engines.base import GraphName, Source, Term
+from semantica_conformance.engines.copying import statements
+from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.rdf.vocabulary import PROV, SC, Namespace
+from semantica_conformance.results.findings import Finding, NotChecked, Rule
+
+_NP = Namespace("http://www.nanopub.org/nschema#")
+_NANOPUBLICATION_PARTS = {_NP.hasAssertion, _NP.hasProvenance, _NP.hasPublicationInfo}
+_ONLY_TOGETHER = (
+    "the graphs are valid apart, but not together. Add --union if they are one document, or "
+    "--bundles if each stands alone"
+)
+_REPEATED = (
+    "the endpoint's default graph shows the named graphs' statements too, and breaks this "
+    "rule if they are its own: choose with --graph or --union"
+)
+
+
+@dataclass(frozen=True)
+class Instances:
+    survey: Survey
+    examine: Callable[[Source, Sequence[Scope]], Examined]
+    counts: Callable[[Finding], bool]
+    """Whether a finding could decide the verdict."""
+    union: bool
+    bundles: bool
+    is_monotonic: bool
+    """Whether a fault stays when statements are added. One of users' shapes may go."""
+
+    def examined(self) -> Examined:
+        source = self.survey.source
+        found = self.examine(source, self.survey.scopes)
+        if self.union or not self._named:
+            return found
+        if homes := self._nanopublications:
+            found.findings = [finding for finding in found.findings if finding.graph not in homes]
+            found += self._on_a_copy(homes)
+        known = set(map(_identity, found.findings))
+        if len(self._loose) > 1:
+            found.not_checked += self._doubts(self._together(), known, _ONLY_TOGETHER)
+        if DefaultGraph() in self._loose and self.survey.graphs.default_is_union and self._alone:
+            found.not_checked += self._repeated(known)
+        found.not_checked = list(dict.fromkeys(found.not_checked))
+        return found
+
+    def arrangement(self) -> dict[str, int]:
+        """How many graphs are read in each way."""
+        if not self._named:
+            return {}
+        if self.union:
+            return {"as one": len(self._named) + self._has_default}
+        ways = Counter(
+            "as nanopublications" if graph in self._nanopublications else "as bundles"
+            for graph in self._alone
+        )
+        ways["apart and together" if len(self._loose) > 1 else "alone"] = len(self._loose)
+        return dict(sorted((+ways).items()))
+
+    @cached_property
+    def _named(self) -> tuple[GraphName, ...]:
+        listed = tuple(graph for scope in self.survey.scopes for graph in scope.listed)
+        return listed or self.survey.graphs.named
+
+    @property
+    def _has_default(self) -> bool:
+        return any(scope.default for scope in self.survey.scopes)
+
+    @cached_property
+    def _alone(self) -> set[GraphName]:
+        """The graphs that stand alone, or in a nanopublication that does."""
+        if self.bundles:
+            return set(self._named)
+        declared = {*self.survey.graphs.bundles, *self._declared_bundles(), *self._nanopublications}
+        return {graph for graph in self._named if graph in declared}
+
+    @cached_property
+    def _loose(self) -> list[GraphName | DefaultGraph]:
+        named = [graph for graph in self._named if graph not in self._alone]
+        return [*named, *[DefaultGraph()] * self._has_default]
+
+    def _declared_bundles(self) -> set[Term]:
+        """A track's run, and what it exported, are documents too."""
+        entailment, usage = self.survey.entailment, self.survey.usage
+        classes = {SC.Run, *entailment.subclasses(PROV.Bundle)} & usage.classes.keys()
+        patterns = [f"?name a {kind}" for kind in classes if not isinstance(kind, BlankNode)] + [
+            f"?other {step.property} ?name" if step.inverse else f"?name {step.property} ?other"
+            for step in entailment.typing_steps(PROV.Bundle)
+            if step.property in usage.properties
+        ]
+        patterns += [f"?other {SC.export} ?name"] * (SC.export in usage.properties)
+        if not patterns:
+            return set()
+        whole = everything(self.survey.graphs)
+        union = " UNION ".join(f"{{ {whole.pattern(one, '?g')} }}" for one in sorted(patterns))
+        rows = self.survey.source.select(f"SELECT DISTINCT ?name WHERE {{ {union} }}")
+        return {row["name"] for row in rows}
+
+    @cached_property
+    def _nanopublications(self) -> Mapping[Term, set[Term]]:
+        """For each graph that is part of one, the nanopublications that it is part of."""
+        used = _NANOPUBLICATION_PARTS & self.survey.usage.properties.keys()
+        if not used:
+            return {}
+        patterns = [f"?whole {link} ?part" for link in sorted(used, key=str)]
+        places = [f"{{ GRAPH ?head {{ {one} }} }} UNION {{ {one} }}" for one in patterns]
+        query = f"SELECT DISTINCT ?head ?whole ?part WHERE {{ {' UNION '.join(places)} }}"
+        homes: dict[Term, set[Term]] = defaultdict(set)
+        heads: dict[Term, set[Term]] = defaultdict(set)
+        for row in self.survey.source.select(query):
+            homes[row["part"]].add(row["whole"])
+            if "head" in row:
+                heads[row["head"]].add(row["whole"])
+        # A graph that lists several nanopublications is an index, and the head of none.
+        for head, wholes in heads.items():
+            homes[head] |= wholes if len(wholes) == 1 else set()
+        return {graph: homes[graph] for graph in self._named if homes.get(graph)}
+
+    def _together(self) -> Examined:
+        """In place if that settles it, since a copy of an endpoint is costly."""
+        if self.is_monotonic or not self._alone:
+            chosen = [graph.value for scope in self.survey.scopes for graph in scope.listed]
+            whole = self.examine(self.survey.source, scopes(self.survey.graphs, chosen, union=True))
+            if not (whole.not_checked or (self._alone and any(map(self.counts, whole.findings)))):
+                return whole
+        return self._on_a_copy({graph: {DefaultGraph()} for graph in self._loose})
+
+    def _repeated(self, known: set[Hashable]) -> Iterator[NotChecked]:
+        """No query tells a union from a default graph that repeats named graphs' statements.
+
+        A fault among the named graphs alone is put down to the union.
+        """
+        source, whole = self.survey.source, everything(self.survey.graphs)
+        shown = self.examine(source, [replace(whole, all_named=False, default_is_union=False)])
+        if shown.findings:
+            named = self.examine(source, [replace(whole, default=False)])
+            known = known | set(map(_identity, named.findings))
+        return self._doubts(shown, known, _REPEATED)
+
+    def _doubts(self, found: Examined, known: set[Hashable], reason: str) -> Iterator[NotChecked]:
+        by_rule: dict[Rule, list[Finding]] = defaultdict(list)
+        for finding in filter(self.counts, found.findings):
+            if (identity := _identity(finding)) not in known:
+                by_rule[finding.rule].append(finding)
+                known.add(identity)
+        yield from (NotChecked(rule, reason, tuple(shown)) for rule, shown in by_rule.items())
+        yield from found.not_checked
+
+    def _on_a_copy(self, homes: Mapping[Any, Iterable[Any]]) -> Examined:
+        """Judge the statements of these graphs, moved to others, in one round of queries."""
+        source = self.survey.source
+        copy = EmbeddedSource(
+            name=source.name, prefixes=source.prefixes, as_written=source.as_written
+        )
+        try:
+            copy.add(
+                Quad(quad.subject, quad.predicate, quad.object, home)
+                for quad in statements(source)
+                for home in homes.get(quad.graph_name, ())
+            )
+        except IncompleteAnswer as error:
+            reason = f"the graphs could not be fetched, to judge them together: {error}"
+            return Examined(
+                not_checked=[NotChecked(r, reason) for r in self.examine(copy, ()).rules]
+            )
+        return self.examine(copy, scopes(copy.graphs()))
+
+
+def _identity(finding: Finding) -> Hashable:
+    """The same for a fault in one graph and in a union, whatever labels its blank nodes got."""
+    parts = finding.witness or [(finding.focus, finding.shacl and finding.shacl.value)]
+    plain = (tuple(None if type(t) is BlankNode else t for t in terms) for terms in parts)
+    return finding.rule, frozenset(plain)

@@ -1,0 +1,49 @@
+"""Reads several documents as one dataset."""
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from functools import cache
+from itertools import count
+from typing import Protocol
+
+from pyoxigraph import BlankNode, NamedNode, Quad
+
+from semantica_conformance.inputs.blank_nodes import relabelled
+from semantica_conformance.inputs.reading import STANDARD_INPUT, Document
+
+
+class Part(Protocol):
+    @property
+    def prefixes(self) -> Mapping[str, str]: ...
+
+    @property
+    def bundles(self) -> Set[NamedNode | BlankNode]: ...
+
+    def quads(self) -> Iterator[Quad]: ...
+
+
+class Merged(Document):
+    """Graphs of one name become one graph. Each part's blank nodes stay its own."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        super().__init__(STANDARD_INPUT)
+        # Not the parts' names, or a new file would make a baseline's findings new.
+        self.name = "<merged>"
+        self._parts = parts
+
+    def quads(self) -> Iterator[Quad]:
+        taken: set[str] = set()
+        for number, part in enumerate(self._parts, 1):
+
+            @cache
+            def label(node: BlankNode, number: int = number) -> BlankNode:
+                """As written, unless another part has it."""
+                name, suffixes = node.value, count(number)
+                while name in taken:
+                    name = f"{node.value}_{next(suffixes)}"
+                taken.add(name)
+                return BlankNode(name)
+
+            yield from relabelled(part.quads(), label)
+            self.bundles.update(label(g) if isinstance(g, BlankNode) else g for g in part.bundles)
+            for prefix, namespace in part.prefixes.items():
+                self.prefixes.setdefault(prefix, namespace)
