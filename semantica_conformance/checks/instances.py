@@ -19,14 +19,14 @@ from semantica_conformance.engines.base import GraphName, Source, Term
 from semantica_conformance.engines.copying import statements
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.errors import IncompleteAnswer
-from semantica_conformance.rdf.vocabulary import PROV, SC, Namespace
+from semantica_conformance.rdf.vocabulary import PROV, RDF, SC, Namespace
 from semantica_conformance.results.findings import Finding, NotChecked, Rule
 
 _NP = Namespace("http://www.nanopub.org/nschema#")
 _NANOPUBLICATION_PARTS = {_NP.hasAssertion, _NP.hasProvenance, _NP.hasPublicationInfo}
 _ONLY_TOGETHER = (
-    "the graphs are valid apart, but not together. Add --union if they are one document, or "
-    "--bundles if each stands alone"
+    "a fault shows only when the graphs are read together. Add --union if they are one document, "
+    "or --bundles if each stands alone"
 )
 _REPEATED = (
     "the endpoint's default graph shows the named graphs' statements too, and breaks this "
@@ -185,6 +185,9 @@ class Instances:
 
 def _identity(finding: Finding) -> Hashable:
     """The same for a fault in one graph and in a union, whatever labels its blank nodes got."""
-    parts = finding.witness or [(finding.focus, finding.shacl and finding.shacl.value)]
-    plain = (tuple(None if type(t) is BlankNode else t for t in terms) for terms in parts)
-    return finding.rule, frozenset(plain)
+    nodes = {finding.focus, finding.shacl and finding.shacl.value}
+    for triple in finding.witness:
+        nodes |= (
+            {triple.subject} if triple.predicate == RDF.type else {triple.subject, triple.object}
+        )
+    return finding.rule, frozenset(node for node in nodes if type(node) is not BlankNode)
