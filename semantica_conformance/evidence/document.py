@@ -1,8 +1,8 @@
 """Puts the runs of one track together as a TriG document."""
 
 import uuid
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -29,6 +29,22 @@ class RecordedSource(EmbeddedSource):
         """The runs whose trial declares its workload."""
 
 
+@dataclass(frozen=True)
+class Record:
+    """What a run holds besides its header."""
+
+    given: Callable[[], Iterable[str]] = tuple
+    statements: bytes = b""
+    export: bytes | None = None
+
+    @classmethod
+    def left_in(cls, folder: Path, given: Callable[[], Iterable[str]] | None) -> "Record":
+        """The workload, and whatever a `Recorder` wrote."""
+        return cls(
+            given or tuple, _whole_lines(folder / STATEMENTS) or b"", _whole_lines(folder / EXPORT)
+        )
+
+
 class Evidence:
     """The text that will be written, and the same statements in a store, ready to be judged."""
 
@@ -40,26 +56,17 @@ class Evidence:
         self._batch, self._batch_size = str(uuid.uuid4()), batch_size
         self._blocks: list[bytes] = []
 
-    def add(
-        self,
-        run: Run,
-        folder: Path | None,
-        started: datetime,
-        ended: datetime,
-        given: Iterable[str] = (),
-    ) -> None:
-        """Add a run, with its workload and whatever its `Recorder` left in the folder."""
+    def add(self, run: Run, record: Record, started: datetime, ended: datetime) -> None:
         assert isinstance(run.graph, NamedNode)
         graph, position = run.graph, len(self._blocks)
-        if folder and (folder / EXPORT).exists():
+        if record.export is not None:
             export = NamedNode(graph.value + "#export")
-            self._append(export, _whole_lines(folder / EXPORT))
+            self._append(export, record.export)
             run = replace(
                 run, export=export, export_statements=count_statements(self.source, export)
             )
-        if folder and (folder / STATEMENTS).exists():
-            workload = "".join(f"{line}\n" for line in given).encode()
-            self._append(graph, workload + _whole_lines(folder / STATEMENTS), position)
+        workload = "".join(f"{line}\n" for line in record.given()).encode()
+        self._append(graph, workload + record.statements, position)
         run = replace(
             run,
             batch=self._batch,
@@ -85,7 +92,9 @@ class Evidence:
         self._blocks.insert(len(self._blocks) if position is None else position, block)
 
 
-def _whole_lines(path: Path) -> bytes:
+def _whole_lines(path: Path) -> bytes | None:
     """A subject that was stopped may have left half a line."""
+    if not path.exists():
+        return None
     text = path.read_bytes()
     return text[: text.rfind(b"\n") + 1]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
@@ -179,11 +179,9 @@ def _traits(text: dict[Term, str]) -> Traits:
     try:
         tick = int(text.get(SC.declaredTickMicroseconds, 1)) * FINEST_TICK
         earliest, latest = instant(SC.declaredEarliest), instant(SC.declaredLatest)
-        traits = Traits(tick, earliest=earliest, latest=latest)
-        traits.holds(datetime.now(UTC))  # raises where a time has no zone
-    except (ValueError, TypeError, OverflowError) as error:
+        return Traits(tick, earliest=earliest, latest=latest)
+    except (ValueError, OverflowError) as error:
         raise ConformanceError(f"a run's declared traits cannot be read: {error}") from error
-    return traits
 
 
 def count_statements(source: Source, graph: GraphName | None) -> int:

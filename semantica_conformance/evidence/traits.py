@@ -17,6 +17,13 @@ class Traits:
     latest: datetime | None = None
     """The first and the last instant that it can hold. None is no limit."""
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.tick, timedelta):
+            raise TypeError(f"a tick is a timedelta, not {self.tick!r}")
+        for limit in (self.earliest, self.latest):
+            if limit is not None and (not isinstance(limit, datetime) or limit.utcoffset() is None):
+                raise ValueError(f"a limit of dates is a datetime with a time zone, not {limit!r}")
+
     def holds(self, *instants: datetime | None) -> bool:
         """Whether all are within the range. An open bound always is."""
         return all(

@@ -1,7 +1,8 @@
 """Gives a track's workloads to a subject and collects the evidence."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -11,28 +12,27 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import TypeVar
 
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.evidence.document import Evidence, new_name
+from semantica_conformance.evidence.document import Evidence, Record
 from semantica_conformance.evidence.runs import Run, Status
+from semantica_conformance.harness.background import Background, in_background
 from semantica_conformance.harness.baselines import GateBaseline
 from semantica_conformance.harness.isolation import Stopped, isolated_call
 from semantica_conformance.harness.judging import examine
-from semantica_conformance.harness.probes import NAMED_APIS
+from semantica_conformance.harness.planning import plan_runs
 from semantica_conformance.harness.scoring import Tally, score
-from semantica_conformance.harness.trials import Description, Entrant, attempt, describe
+from semantica_conformance.harness.trials import Ending, Entrant, attempt, describe
 from semantica_conformance.harness.workloads import Workloads, workable
 from semantica_conformance.progress import doing, step
 from semantica_conformance.results.scorecards import Scorecard
 from semantica_conformance.subjects import Subject
 from semantica_conformance.text import unknown_name
 from semantica_conformance.tracks import load_track, numbered_tracks
-from semantica_conformance.tracks.fixtures import digest_of
 from semantica_conformance.tracks.model import Settings, Track, Trial, Untested
 
 Result = TypeVar("Result")
 
 _LOADING_SECONDS = 120
 _MOST_LISTED = 40
-_TOOLKIT = "this toolkit, not the subject"
 
 
 def run(
@@ -62,15 +62,23 @@ def run(
     _check(settings, out)
     known = GateBaseline(baseline, updating=update_baseline)
     tally, offered = Tally(), set[str]()
-    for track in map(load_track, dict.fromkeys(tracks or numbered)):
-        doing(f"Track {track.id}: reading the workloads")
-        evidence = record(track, track.trials, subject, settings, demanded=bool(tracks))
-        offered |= evidence.offered
-        if not evidence.runs:
-            continue
-        if out is not None:
-            evidence.write(Path(out, f"{track.id}.trig"))
+
+    def judge(evidence: Evidence, name: str) -> None:
+        if evidence.runs and out is not None:
+            evidence.write(Path(out, f"{name}.trig"))
         examine([(evidence.source, evidence.runs)], tally, Workloads(folder), evidence.runs)
+
+    chosen = [load_track(track) for track in dict.fromkeys(tracks or numbered)]
+    # Timed runs go first, while there is nothing in the background to wait for.
+    chosen.sort(key=lambda track: not any(kind.timed for kind in track.kinds))
+    with in_background() as background:
+        for track in chosen:
+            doing(f"Track {track.id}: reading the workloads")
+            evidence = record(
+                track, track.trials, subject, settings, demanded=bool(tracks), background=background
+            )
+            offered |= evidence.offered
+            background.add(partial(judge, evidence, track.id))
     require_offered(names, offered)
     return known.applied(score(tally, folder))
 
@@ -113,8 +121,12 @@ def record(
     isolated: bool = True,
     probing: bool = True,
     demanded: bool = False,
+    background: Background | None = None,
 ) -> Evidence:
-    """Put a subject through trials. Unless `isolated`, it runs in this process with no timeout."""
+    """Put a subject through trials. Unless `isolated`, it runs in this process with no timeout.
+
+    With a `background`, the evidence is whole only once that has done its present jobs.
+    """
     entrant = Entrant(subject, track.slug, track.protocol)
     call = isolated_call if isolated else _direct_call
     with TemporaryDirectory() as folder:
@@ -128,78 +140,45 @@ def record(
     settings = replace(settings or Settings(seed=seed, timeout=timeout), traits=description.traits)
     offered = list(trials(workable(settings)) if callable(trials) else trials)
     selected = [trial for trial in offered if settings.selects(*trial.names)]
-    plan = list(_plan(track, selected, description, settings, probing))
+    plan = list(plan_runs(track, selected, description, settings, probing))
     evidence = Evidence(f"track {track.id}", len(plan))
     evidence.offered = {name for trial in offered for name in trial.names}
     evidence.offered |= {planned.kind for planned, _, _ in plan}
     numbers, total = count(1), sum(trial is not None for _, trial, _ in plan)
-    for planned, trial, api in plan:
-        planned = replace(planned, demanded=demanded)
-        started = datetime.now(UTC)
-        if trial is None:
-            evidence.add(planned, None, started, started)
-            continue
-        step(f"Track {track.id}: {trial.kind} on {trial.dataset}", next(numbers), total)
-        if trial.given or trial.anchored:
-            evidence.source.declared.add(planned.graph)
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            sent = replace(trial, given=None, anchored=None)
-            work = partial(attempt, entrant, api, sent, Path(folder), str(planned.graph))
-            try:
-                status, cause, traits = call(work, Path(folder), settings.timeout or trial.timeout)
-            except Stopped as error:
-                status, cause, traits = Status.FAILED, str(error), None
-            ended = replace(planned, status=status.value, note=cause or trial.note)
-            ended = replace(ended, traits=traits or ended.traits)
-            kept = None if status is Status.INAPPLICABLE else Path(folder)
-            evidence.add(ended, kept, started, datetime.now(UTC), (trial.given or tuple)())
+    timed = {kind.name for kind in track.kinds if kind.timed}
+    with nullcontext(background) if background else in_background() as jobs:
+        for planned, trial, api in plan:
+            if trial and trial.kind in timed:
+                jobs.finish()
+            started, ended, left = datetime.now(UTC), replace(planned, demanded=demanded), Record()
+            if trial:
+                step(f"Track {track.id}: {trial.kind} on {trial.dataset}", next(numbers), total)
+                if trial.given or trial.anchored:
+                    evidence.source.declared.add(planned.graph)
+                limit = settings.timeout or trial.timeout
+                ended, left = _attempted(ended, trial, partial(attempt, entrant, api), call, limit)
+            jobs.add(partial(evidence.add, ended, left, started, datetime.now(UTC)))
     return evidence
+
+
+def _attempted(
+    run: Run,
+    trial: Trial,
+    attempt: Callable[[Trial, Path, str], Ending],
+    call: Callable[[Callable[[], Ending], Path, float], Ending],
+    timeout: float,
+) -> tuple[Run, Record]:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        folder, sent = Path(name), replace(trial, given=None, anchored=None)
+        try:
+            ending = call(partial(attempt, sent, folder, str(run.graph)), folder, timeout)
+        except Stopped as error:
+            ending = Ending(Status.FAILED, str(error))
+        note, traits = ending.cause or trial.note, ending.traits or run.traits
+        ended = replace(run, status=ending.status.value, note=note, traits=traits)
+        is_declined = ending.status is Status.INAPPLICABLE
+        return ended, Record() if is_declined else Record.left_in(folder, trial.given)
 
 
 def _direct_call(call: Callable[[], Result], folder: Path, timeout: float) -> Result:
     return call()
-
-
-def _plan(
-    track: Track,
-    trials: Iterable[Trial | Untested],
-    subject: Description,
-    settings: Settings,
-    probing: bool,
-) -> Iterator[tuple[Run, Trial | None, int | None]]:
-    """Each run to be recorded, with the trial and the API, if there is anything to attempt."""
-
-    def planned(trial: Trial | Untested, status: Status, note: str | None = None) -> Run:
-        header = Run(new_name(), track.id, trial.kind, subject.name, trial.dataset, status.value)
-        header = replace(header, version=subject.version, seed=settings.seed, note=note)
-        header = replace(header, sample=settings.sample, traits=subject.traits, only=settings.only)
-        header = replace(header, time_limit=f"{settings.timeout:g}" if settings.timeout else None)
-        if isinstance(trial, Untested):
-            return header
-        return replace(header, digest=trial.digest, size=trial.size, synthetic=trial.synthetic)
-
-    for trial in trials:
-        apis = {
-            index: name
-            for index, (name, kinds) in enumerate(subject.apis)
-            if kinds is None or trial.kind in kinds
-        }
-        if subject.apis and trial.kind in track.self_checks:
-            apis = {0: _TOOLKIT}
-        if not apis:
-            reason = f"the subject does not implement {track.protocol.__name__}"
-            reason += f" for {trial.kind} runs" if subject.apis else ""
-            yield planned(trial, Status.INAPPLICABLE, reason), None, None
-        elif isinstance(trial, Untested):
-            yield planned(trial, Status.UNTESTED, trial.reason), None, None
-        else:
-            for index, name in apis.items():
-                yield replace(planned(trial, Status.COMPLETED), api=name), trial, index
-    if probing and subject.probes and settings.selects(NAMED_APIS.name):
-        digest = digest_of("\n".join(subject.probes))
-        trial = Trial(NAMED_APIS.name, "specification", _no_drive, digest, len(subject.probes))
-        yield planned(trial, Status.COMPLETED), trial, None
-
-
-def _no_drive(*_: object) -> None:
-    """Probes are the subject's own workload."""

@@ -52,6 +52,7 @@ def score(tally: Tally, data_dir: Path | None) -> Scorecard:
             gates += consequences
     gates += list(_conclusions(tally.found, gates))
     gates.sort(key=lambda result: (result.track, result.self_check))
+    reported.sort(key=lambda result: result.track)
     return Scorecard(name, tuple(gates), tuple(reported), version, basis)
 
 

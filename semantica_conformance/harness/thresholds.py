@@ -9,7 +9,7 @@ from rdflib import SH, BNode, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
 from semantica_conformance.engines.base import Term
-from semantica_conformance.rdf.vocabulary import SC
+from semantica_conformance.rdf.vocabulary import SC, XSD
 from semantica_conformance.resources import bundled
 
 METRIC = Namespace(SC.iri + "metric:")
@@ -83,4 +83,6 @@ def _node(term: Term) -> Node:
     if isinstance(term, BlankNode):
         return BNode(term.value)
     assert not isinstance(term, Triple)
-    return Literal(term.value, datatype=term.datatype.value)
+    return Literal(
+        term.value, datatype=None if term.datatype == XSD.string else term.datatype.value
+    )

@@ -3,6 +3,7 @@
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.evidence.recorder import Recorder
@@ -34,6 +35,13 @@ class Description:
     traits: Traits
 
 
+class Ending(NamedTuple):
+    status: Status
+    cause: str | None = None
+    traits: Traits | None = None
+    """Those of the opened subject, where the trial went by them."""
+
+
 def describe(entrant: Entrant) -> Description | str:
     """What the subject offers, or why it cannot be loaded."""
     try:
@@ -52,10 +60,8 @@ def _plain(traits: Traits) -> Traits:
     return Traits(traits.tick, earliest=traits.earliest, latest=traits.latest)
 
 
-def attempt(
-    entrant: Entrant, api: int | None, trial: Trial, folder: Path, run: str
-) -> tuple[Status, str | None, Traits | None]:
-    """Put one API through a trial, or with no API call the probes. Returns how that ended."""
+def attempt(entrant: Entrant, api: int | None, trial: Trial, folder: Path, run: str) -> Ending:
+    """Put one API through a trial, or with no API call the probes."""
     part = load_subject(entrant.subject).part(entrant.slug, entrant.protocol)
     status, cause = Status.COMPLETED, None
     with closing(Recorder(folder, run)) as evidence:
@@ -71,4 +77,4 @@ def attempt(
             if is_out_of_room(error):
                 raise
             status, cause = Status.FAILED, cause_of(error)
-    return status, cause, evidence.traits and _plain(evidence.traits)
+    return Ending(status, cause, evidence.traits and _plain(evidence.traits))

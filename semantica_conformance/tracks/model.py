@@ -145,6 +145,8 @@ class Kind:
     """The first evidence format that is incomplete without it."""
     steady: bool = True
     """False where values turn on timing, so that a baseline does not compare them."""
+    timed: bool = False
+    """Whether the harness must be idle meanwhile."""
 
 
 @dataclass(frozen=True)
