@@ -12,7 +12,7 @@ from semantica_conformance.errors import ConformanceError
 from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.results.coverage import Coverage
 from semantica_conformance.results.findings import Rule, SourceResult, Verdict
-from semantica_conformance.results.scorecards import GateResult, Outcome
+from semantica_conformance.results.scorecards import GateResult, Origin, Outcome
 from semantica_conformance.validation import Validator
 
 OUTCOME_OF = {
@@ -121,10 +121,18 @@ def _of_evidence(snapshots: Snapshots, options: Options) -> tuple[Verdict, list[
 
 
 def _of_gate(gate: GateResult) -> Assertion:
+    from semantica_conformance.harness.workloads import is_public
+
     names = [gate.track, gate.gate, gate.dataset, *filter(None, [gate.api])]
+    workload = gate.workload
     notes = [
         note for note, holds in (("guard", gate.guard), ("synthetic", gate.synthetic)) if holds
     ]
+    # A verifier may lack a public dataset, so a certificate never vouches for such a workload.
+    if workload and (workload.origin is Origin.PRODUCER or is_public(gate.dataset)):
+        notes.append(f"producer's own workload, n = {gate.n or 0}")
+    if workload and workload.narrowed:
+        notes.append(f"narrowed to {workload.narrowed}")
     title = " ".join(filter(None, [gate.gate, gate.threshold, *(f"({note})" for note in notes)]))
     # The last digits of a sum of floats depend on the order of the statements.
     value = f"{gate.value:.9g}" if isinstance(gate.value, float) else str(gate.value)

@@ -23,6 +23,10 @@ def workable(settings: Settings) -> Settings:
     return replace(settings, traits=Traits()) if settings.traits.excess() else settings
 
 
+def is_public(dataset: str) -> bool:
+    return dataset.startswith(tuple(datasets.NAMES))
+
+
 @dataclass(frozen=True)
 class Claim:
     """Whose workload a run had."""
@@ -72,14 +76,13 @@ class Workloads:
             return Claim(Origin.TOOLKIT if run.graph in source.declared else Origin.PRODUCER)
         if run.format < FORMAT_VERSION:
             return Claim(Origin.PRODUCER)
-        is_public = not run.synthetic and run.dataset.startswith(tuple(datasets.NAMES))
-        if is_public and run.status == Status.UNTESTED:
+        if run.status == Status.UNTESTED:
             return Claim(Origin.PRODUCER)
-        trials = self._trials(track, run, run.dataset.startswith(tuple(datasets.NAMES)))
+        trials = self._trials(track, run, is_public(run.dataset))
         trial = trials.get((run.kind, run.dataset))
         if not isinstance(trial, Trial) or not (trial.given or trial.anchored):
             return Claim(Origin.PRODUCER)
-        if is_public and trial.digest != run.digest:
+        if is_public(run.dataset) and trial.digest != run.digest:
             return Claim(Origin.PRODUCER)  # another copy of the dataset
         generated = (each for each in trials.values() if isinstance(each, Trial) and each.synthetic)
         return Claim(Origin.TOOLKIT, trial, tuple(generated))
