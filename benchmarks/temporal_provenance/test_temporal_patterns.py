@@ -40,3 +40,18 @@ def test_detection_latency_p95(result):
 @pytest.mark.gate("2.3", "counted-scans", datasets=TIMED)
 def test_timed_scans_find_their_patterns(result):
     assert result.outcome == "passed", result
+
+
+@pytest.mark.gate("2.3", "plain-recall", datasets=["edge-windows"])
+def test_every_plain_pattern_is_found(result):
+    assert result.outcome == "passed", result
+
+
+@pytest.mark.gate("2.3", "plain-precision", datasets=["edge-windows"])
+def test_nothing_but_the_plain_patterns_is_found(result):
+    assert result.outcome == "passed", result
+
+
+@pytest.mark.gate("2.3", "inexact-patterns", datasets=["edge-windows"])
+def test_plain_patterns_are_exact(result):
+    assert result.outcome == "passed", result

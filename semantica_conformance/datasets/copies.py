@@ -56,6 +56,10 @@ _LAYOUTS = {
     "eraser-movies": _eraser("movies"),
     "eraser-multirc": _eraser("multirc"),
     "eraser-fever": _eraser("fever"),
+    "eraser-boolq": _eraser("boolq"),
+    "eraser-cose": _eraser("cose"),
+    "eraser-esnli": _eraser("esnli"),
+    "eraser-evidence-inference": _eraser("evidence_inference"),
     "fever": _Layout(
         ("paper_dev.jsonl", "shared_task_dev.jsonl", "paper_test.jsonl", "train.jsonl")
     ),

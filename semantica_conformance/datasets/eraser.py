@@ -9,12 +9,21 @@ from semantica_conformance.datasets.lines import field, json_lines, lines, shown
 from semantica_conformance.datasets.records import Document, Rationale, Span
 from semantica_conformance.errors import ConformanceError
 
-_TASKS = ("eraser-movies", "eraser-multirc", "eraser-fever")
+ERASER_TASKS = (
+    "eraser-fever",
+    "eraser-multirc",
+    "eraser-movies",
+    "eraser-boolq",
+    "eraser-cose",
+    "eraser-esnli",
+    "eraser-evidence-inference",
+)
+_UNPLACED = (-1, -1)  # ERASER's mark for evidence that has no token offsets
 
 
 def splits(copy: Copy) -> list[str]:
     """Those of train, val and test that the copy has."""
-    copy.expect(*_TASKS)
+    copy.expect(*ERASER_TASKS)
     return [path.stem.lower() for path in copy.files]
 
 
@@ -65,10 +74,14 @@ def _instance(record: object, document: Callable[[str], Document | None]) -> Rat
     identifier, query = field(record, "annotation_id", str), field(record, "query", str)
     classification = field(record, "classification", str)
     listed = typed(typed(record, dict, "the record").get("docids") or [], list, "'docids'")
+    # e-SNLI lists none, and its evidence may leave out the premise or the hypothesis.
+    pair = [f"{identifier}_premise", f"{identifier}_hypothesis"]
+    listed = listed or [docid for docid in pair if document(docid)]
     docids = [*(typed(docid, str, "a docid") for docid in listed), *(span.docid for span in spans)]
     documents = {docid: found for docid in docids if (found := document(docid))}
     if documents.keys() != set(docids):
         return "a document is missing"
+    spans = tuple(span for span in spans if (span.start, span.end) != _UNPLACED)
     for span in spans:
         length = sum(map(len, documents[span.docid].sentences))
         if not 0 <= span.start <= span.end <= length:

@@ -22,6 +22,7 @@ _EPOCH = date(1970, 1, 1)
 _OUT_OF_RANGE = "the year is not between 1 and 9998"
 _TGB_COLUMNS = (("date", "ts", "timestamp", "time"), "head", "tail", ("relation_type", "relation"))
 _DATAVERSE_COLUMNS = ("Source Name", "Event Text", "Target Name", "Event Date")
+_SLASHED_DATE = re.compile(r"([0-9]{1,2})/([0-9]{1,2})/([0-9]{4})")
 
 
 def events(copy: Copy) -> Iterator[Event]:
@@ -79,9 +80,31 @@ def _dataverse(path: Path) -> Iterator[Event | str]:
             return "the source or target has no name"
         if not day:
             return "the event has no date"
-        return _event(source, text, target, calendar_day(day))
+        return _event(source, text, target, day_of(day))
 
+    day_of = _month_first_day if _is_month_first(path) else calendar_day
     return by_name(path, _DATAVERSE_COLUMNS, build)
+
+
+def _is_month_first(path: Path) -> bool:
+    """The 2017 file has 12/1/2017. Only a day past the twelfth shows which number is the month."""
+    for day in by_name(path, _DATAVERSE_COLUMNS, lambda *cells: cells[-1]):
+        if match := _SLASHED_DATE.fullmatch(day):
+            if max(int(match[1]), int(match[2])) > 12:
+                return int(match[2]) > 12
+        elif day:
+            return False
+    return False
+
+
+@lru_cache(maxsize=1 << 14)
+def _month_first_day(cell: str) -> date:
+    if not (match := _SLASHED_DATE.fullmatch(cell)):
+        return calendar_day(cell)
+    try:
+        return date(int(match[3]), int(match[1]), int(match[2]))
+    except ValueError:
+        raise ValueError(f"{shown(cell)} is not month/day/year, as other dates here are") from None
 
 
 def _tgb(

@@ -11,15 +11,22 @@ from semantica_conformance.datasets.records import Question
 from semantica_conformance.errors import ConformanceError
 
 
-def questions(copy: Copy, split: str = "") -> Iterator[Question]:
-    """The questions of every file, or of those with `split` in their name."""
-    copy.expect("multitq", "cronquestions")
-    build = _multitq if copy.dataset == "multitq" else _cronquestions
-    files = [
+def question_files(copy: Copy, split: str = "", *, without: str | None = None) -> list[Path]:
+    """Every file of questions, or those with `split` in their name and not `without`."""
+    return [
         path
         for path in copy.beside("../questions/*")
-        if split in path.stem and path.suffix.lower() in (".json", ".jsonl", ".pickle")
+        if split in path.stem
+        and not (without and without in path.stem)
+        and path.suffix.lower() in (".json", ".jsonl", ".pickle")
     ]
+
+
+def questions(copy: Copy, split: str = "", *, without: str | None = None) -> Iterator[Question]:
+    """The questions of those files."""
+    copy.expect("multitq", "cronquestions")
+    build = _multitq if copy.dataset == "multitq" else _cronquestions
+    files = question_files(copy, split, without=without)
     if not files:
         raise ConformanceError(f"found no {split}* files in {copy.folder.parent / 'questions'}")
     return copy.usable(row for path in files for row in _read(path, build))

@@ -11,7 +11,15 @@ import pytest
 from semantica_conformance import datasets
 from semantica_conformance.datasets import lines
 from semantica_conformance.errors import ConformanceError
-from tests.datasets.support import DUMP, SPECIMENS, TABLES, as_bytes, zipped
+from tests.datasets.support import (
+    CRON_QUESTION,
+    DUMP,
+    SPECIMENS,
+    TABLES,
+    as_bytes,
+    json_lines,
+    zipped,
+)
 
 TEXTS = [name for name in SPECIMENS if "pickle" not in name]
 
@@ -237,3 +245,71 @@ def test_missing_part_is_named(tmp_path):
         datasets.claims(copy)
     with pytest.raises(ConformanceError, match=r"no test\.jsonl, only val"):
         datasets.rationales(SPECIMENS["eraser-folder"].write(tmp_path), "test")
+
+
+@pytest.mark.parametrize("protocol", [2, 3, 4])
+def test_sets_are_read_in_every_binary_protocol(protocol, tmp_path):
+    """Before protocol 4 each set costs a tuple, and a real file has over 100,000."""
+    many = [CRON_QUESTION | {"answers": {f"Q{number}"}, "times": set()} for number in range(5001)]
+    content = pickle.dumps([CRON_QUESTION, *many], protocol)
+    first, *others = read("cronquestions-pickle", tmp_path, content)
+    assert [first] == SPECIMENS["cronquestions-pickle"].expected
+    assert (len(others), others[-1].answers) == (5001, ("Q5000",))
+
+
+@pytest.mark.parametrize("name", [b"builtins\neval", b"builtins\nset.add", b"os\nset"])
+def test_no_global_but_the_sets_is_let_through(name, tmp_path):
+    with pytest.raises(ConformanceError, match="could run code"):
+        read("cronquestions-pickle", tmp_path, b"\x80\x03c" + name + b"\n.")
+
+
+def icews_days(root, *cells):
+    header = "Event Date\tSource Name\tEvent Text\tTarget Name\n"
+    rows = "".join(f"{cell}\tAnn\tConsult\tBob\n" for cell in cells)
+    return [event.day.isoformat() for event in read("icews", root, header + rows)]
+
+
+def test_icews_2017_has_the_month_first(tmp_path):
+    days = icews_days(tmp_path, "1/2/2017", "", "1/13/2017", "12/1/2017")
+    assert days == ["2017-01-02", "2017-01-13", "2017-12-01"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["1/2/2017", "12/1/2017"], "'1/2/2017' is not a date written YYYY-MM-DD"),
+        (["1/2/2017", "13/1/2017"], "'1/2/2017' is not a date written YYYY-MM-DD"),
+        (["1/13/2017", "13/1/2017"], "'13/1/2017' is not month/day/year"),
+    ],
+    ids=["ambiguous", "day first", "mixed"],
+)
+def test_other_slashed_dates_are_refused(cells, cause, tmp_path):
+    with pytest.raises(ConformanceError, match=cause):
+        icews_days(tmp_path, *cells)
+
+
+@pytest.mark.parametrize("task", datasets.ERASER_TASKS)
+def test_every_eraser_task_loads_from_the_folder_that_its_archive_makes(task, tmp_path):
+    """With e-SNLI's unlisted pair of documents, and evidence that has no offsets."""
+    folder = tmp_path / "eraser" / task.removeprefix("eraser-").replace("-", "_")
+    folder.mkdir(parents=True)
+    marked = {"docid": "1.jpg#1_hypothesis", "start_token": 1, "end_token": 2}
+    unplaced = marked | {"start_token": -1, "end_token": -1}
+    instance = {"annotation_id": "1.jpg#1", "query": "?", "classification": "neutral"}
+    (folder / "test.jsonl").write_text(
+        json_lines(
+            instance | {"docids": None, "evidences": [[marked, unplaced]]},
+            instance | {"evidences": [[unplaced]]},
+        )
+    )
+    (folder / "docs.jsonl").write_text(
+        json_lines(
+            {"docid": "1.jpg#1_premise", "document": "A dog runs"},
+            {"docid": "1.jpg#1_hypothesis", "document": "It races"},
+        )
+    )
+    copy = datasets.find(task, tmp_path)
+    (found,) = datasets.rationales(copy, "test")
+    assert list(found.documents) == ["1.jpg#1_premise", "1.jpg#1_hypothesis"]
+    assert found.gold == {("1.jpg#1_hypothesis", 1)}
+    assert copy.skipped == {"no token is marked": 1}

@@ -27,7 +27,7 @@ def judged(subject, *trials):
 
 
 def values(scorecard):
-    gates = {each.gate: each.value for each in scorecard.gates}
+    gates = {each.gate: each.value for each in scorecard.gates if each.n}
     return gates | {each.metric: each.value for each in scorecard.measurements}
 
 

@@ -7,7 +7,7 @@ import pytest
 from semantica_conformance.datasets import Document, Rationale, Span
 from semantica_conformance.harness.judging import gate
 from semantica_conformance.subjects.reference.explainability import ReferenceExplainer
-from semantica_conformance.tracks.explainability_3_1.rationales import mark_rationales
+from semantica_conformance.tracks.explainability_3_1.rationales import given, mark_rationales
 from tests.explainability.support import careless, evidence_of, generated_trials, judged, values
 from tests.patterns.support import documented_class
 
@@ -28,6 +28,12 @@ def test_factor_metrics_equal_a_plain_calculation():
         "explanation-precision": shared / cited,
         "citation-groundedness": grounded / citations,
         "policy-recall": fmean(asked.policy in said.policies for asked, said in explained),
+        "policy-precision": fmean(
+            policy == asked.policy for asked, said in explained for policy in said.policies
+        ),
+        "precedent-precision": fmean(
+            cited == asked.precedent for asked, said in explained for cited in said.precedents
+        ),
         "precedent-recall": fmean(
             asked.precedent in said.precedents for asked, said in explained if asked.precedent
         ),
@@ -60,7 +66,10 @@ def two_documents(*spans):
     gold = (Span("second", 0, 2), Span("second", 1, 2))
     instance = Rationale("1", "why?", "yes", {"first": document, "second": document}, gold)
     return Marks, replace(
-        generated_trials()["rationales"], drive=partial(mark_rationales, [instance])
+        generated_trials()["rationales"],
+        dataset="test",
+        drive=partial(mark_rationales, [instance]),
+        given=partial(given, [instance]),
     )
 
 

@@ -108,9 +108,13 @@ def test_a_sample_of_real_data_depends_only_on_the_seed(tmp_path):
 
     def sampled(seed):
         trials = TRACK.trials(Settings(tmp_path, 5, seed))
-        return [each.drive.args[0] for each in trials if isinstance(each, Trial)]
+        return [
+            each.drive.args[0]
+            for each in trials
+            if isinstance(each, Trial) and "edge" not in each.kind
+        ]
 
     first = sampled(1)
-    assert [len(items) for items in first] == [5] * 4
+    assert [len(getattr(items[0], "asked", items)) for items in first] == [5] * 4
     assert sampled(1) == first
     assert all(ours != theirs for ours, theirs in zip(first, sampled(2), strict=True))

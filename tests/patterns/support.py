@@ -22,8 +22,9 @@ def generated_trials():
     return {trial.kind: trial for trial in trials if isinstance(trial, Trial)}
 
 
-def trial_of(kind, drive, *arguments):
-    return Trial(kind, "test", partial(drive, *arguments), "sha256:" + "0" * 64, 1)
+def trial_of(kind, drive, *arguments, given=None):
+    given = given and partial(given, *arguments)
+    return Trial(kind, "test", partial(drive, *arguments), "sha256:" + "0" * 64, 1, given=given)
 
 
 def evidence_of(subject, *trials):

@@ -25,15 +25,15 @@ YEAR = planting.days(date(2014, 1, 1), 365)
 GOOD_SCAN = (0.1, 1_000_000, 20, 0)
 
 
-def planted_with(*gold):
+def planted_with(*gold, kind="patterns"):
     window = planting.as_events(("a", "b"), YEAR, np.ones((2, 365), dtype=np.int64))
-    return trial_of("patterns", scans.scan_planted, planting.Planted(window, gold, None))
+    return trial_of(kind, scans.scan_windows, lambda: [(window, gold)], given=scans.given_windows)
 
 
 def test_recall_and_precision_equal_a_plain_calculation():
     trial = generated_trials()["patterns"]
-    (planted,) = trial.drive.args
-    expected = recall_and_precision(planted.gold, Sloppy().detect_patterns(planted.window))
+    ((window, gold),) = trial.drive.args[0]()
+    expected = recall_and_precision(gold, Sloppy().detect_patterns(window))
     scorecard = judged(Sloppy, trial)
     values = [scorecard.find(name).value for name in ("pattern-recall", "pattern-precision")]
     assert values == pytest.approx(expected)
@@ -76,6 +76,24 @@ def test_the_edges_of_a_match(change, recall):
     gold = Pattern(CYCLE, "a", 100, 200, 30)
     scorecard = judged(answering([replace(gold, **change)]), planted_with(gold))
     assert scorecard.find("pattern-recall").value == recall
+
+
+@pytest.mark.parametrize(
+    ("spike", "cycle", "inexact"),
+    [
+        ({}, {}, 0),
+        ({}, {"start": 110, "end": 190}, 0),
+        ({"end": 15}, {}, 1),
+        ({"start": 11}, {"period": 31}, 2),
+    ],
+)
+def test_a_plain_spike_needs_its_very_steps_and_a_cycle_its_very_period(spike, cycle, inexact):
+    gold = Pattern(SPIKE, "a", 10, 14), Pattern(CYCLE, "b", 100, 200, 30)
+    subject = answering([replace(gold[0], **spike), replace(gold[1], **cycle)])
+    scorecard = judged(subject, planted_with(*gold, kind="plain-patterns"))
+    result = scorecard.find("inexact-patterns")
+    assert (result.value, result.n, len(result.witness)) == (inexact, 2, inexact)
+    assert scorecard.find("plain-recall").value == 1
 
 
 def test_one_detection_earns_one_hit():
@@ -122,7 +140,9 @@ def known_events():
         Pattern(SPIKE, "Malaysia", 0, 365),
         Pattern(DRIFT, "Pakistan", 345, 365),
     ]
-    return answering(answer), trial_of("known-events", scans.scan_known_events, background)
+    return answering(answer), trial_of(
+        "known-events", scans.scan_untouched, background, given=scans.given_known_events
+    )
 
 
 def test_a_known_event_needs_a_short_spike_in_its_week():

@@ -33,3 +33,8 @@ def figures(scorecard):
     return {result.gate: (result.value, result.n) for result in scorecard.gates} | {
         each.metric: (each.value, each.n) for each in scorecard.measurements
     }
+
+
+def edge_trial(settings=None):
+    *_, trial = synthetic_trials(settings or Settings(sample=1))
+    return trial

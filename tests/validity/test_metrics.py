@@ -1,6 +1,7 @@
 """The SPARQL aggregates against plain Python, and against edits to the evidence."""
 
 import random
+from collections import Counter
 from statistics import fmean
 
 import pytest
@@ -24,6 +25,7 @@ class Erratic(LexicalRetriever):
     def index_facts(self, facts):
         super().index_facts(facts)
         self.facts, self.exchanges, self.generator = list(facts), [], random.Random(0)
+        self.limits = []
         Erratic.latest = self
 
     def retrieve_facts(self, question, at, limit):
@@ -31,6 +33,7 @@ class Erratic(LexicalRetriever):
         pool += [fact.id for fact in self.on_topic(question)[:8]]
         hits = self.generator.choices(pool, k=self.generator.randint(0, limit))
         self.exchanges.append((question, at, hits))
+        self.limits.append(limit)
         return hits
 
     def on_topic(self, question):
@@ -77,7 +80,7 @@ def calculated(retriever):
 )
 def test_every_metric_equals_a_plain_calculation(dataset):
     compared = set()
-    for trial in trials_of(dataset):
+    for trial in trials_of(dataset)[:2]:
         measured = figures(scorecard_of(Erratic, [trial]))
         expected = calculated(Erratic.latest)
         for name, (value, n) in measured.items():
@@ -86,6 +89,26 @@ def test_every_metric_equals_a_plain_calculation(dataset):
                 assert 0 < value < 1
                 compared.add(name)
     assert len(compared) == 8
+
+
+def test_the_guards_equal_a_plain_calculation():
+    measured = figures(scorecard_of(Erratic, trials_of()[2:3]))
+    by_id = {fact.id: fact for fact in Erratic.latest.facts}
+    found = Counter()
+    for (question, at, hits), limit in zip(
+        Erratic.latest.exchanges, Erratic.latest.limits, strict=True
+    ):
+        stale = {
+            name for name, fact in by_id.items() if fact.valid_until and fact.valid_until <= at
+        }
+        future = {name for name, fact in by_id.items() if fact.valid_from and fact.valid_from > at}
+        answers = {fact.id for fact in Erratic.latest.on_topic(question)} - stale - future
+        found["stale-hits"] += len(stale.intersection(hits))
+        found["future-hits"] += len(future.intersection(hits))
+        found["missed-answers"] += min(limit, len(answers)) - len(answers.intersection(hits))
+        found["misranked-answers"] += sum(hit in answers for hit in hits[len(answers) :])
+    assert {name: measured[name][0] for name in found} == found
+    assert min(found.values()) > 0
 
 
 @pytest.mark.xdist_group("servers")

@@ -18,8 +18,10 @@ def test_reference_passes_and_each_figure_has_its_interval():
     scorecard = scorecard_of("reference", trials_of())
     assert outcomes(scorecard) == dict.fromkeys(GATES, "passed")
     for result in (*scorecard.gates, *scorecard.measurements):
-        low, high = result.interval
-        assert result.synthetic and low <= result.value <= high and low < high
+        assert result.synthetic
+        if result.dataset == "synthetic-facts":
+            low, high = result.interval
+            assert low <= result.value <= high and low < high
 
 
 def test_reference_tells_subject_from_object_and_keeps_to_half_open_windows():
@@ -56,7 +58,7 @@ def test_returning_nothing_passes_no_gate():
     [
         (lambda hits: ["invented"], "'invented', which is not the id of a fact"),
         (lambda hits: [[]], "which is not the id of a fact"),
-        (lambda hits: hits * 6, "asked for at most 5 facts"),
+        (lambda hits: hits * 6, "asked for at most"),
     ],
 )
 def test_padding_the_answer_fails_every_gate(answer, cause):

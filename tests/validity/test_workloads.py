@@ -12,7 +12,7 @@ from semantica_conformance.tracks.validity_2_1 import dataset_trials, histories,
 from semantica_conformance.tracks.validity_2_1.workloads import Tenure, choose, needs_ranking
 from tests.datasets.support import SPECIMENS
 from tests.support import needs_shared
-from tests.validity.support import figures, outcomes, scorecard_of, trials_of
+from tests.validity.support import edge_trial, figures, outcomes, scorecard_of, trials_of
 
 
 def workload_of(trial):
@@ -23,7 +23,7 @@ def workload_of(trial):
     "dataset", ["synthetic-facts", pytest.param("wikidata12k", marks=needs_shared)]
 )
 def test_time_blind_control_fails_on_the_questions_chosen(dataset):
-    ranking, precision = trials_of(dataset)
+    ranking, precision = trials_of(dataset)[:2]
     scorecard = scorecard_of("reference", [ranking, precision])
     assert figures(scorecard)["time-blind-mrr"][0] < 0.45
     assert figures(scorecard)["time-blind-precision-at-5"][0] < 0.8
@@ -80,7 +80,7 @@ def test_cronquestions_is_asked_in_words_and_says_what_was_skipped(tmp_path):
     assert {question.text for question in workload_of(made[0]).questions} == {
         "Zürich head of government"
     }
-    scorecard = scorecard_of("reference", made)
+    scorecard = scorecard_of("reference", [*made[:2], edge_trial()])
     assert set(outcomes(scorecard).values()) == {"passed"}
     result = scorecard.find("mrr", "cronquestions-partial")
     assert (result.n, result.detail) == (7, "1 row skipped: the interval ends before it begins")
@@ -89,9 +89,12 @@ def test_cronquestions_is_asked_in_words_and_says_what_was_skipped(tmp_path):
 def test_data_that_is_absent_or_poses_no_question_is_untested(tmp_path):
     SPECIMENS["multitq"].write(tmp_path)
     made = list(trials(Settings(tmp_path, sample=1)))
-    assert {trial.dataset for trial in made if isinstance(trial, Trial)} == {"synthetic-facts"}
+    assert {trial.dataset for trial in made if isinstance(trial, Trial)} == {
+        "synthetic-facts",
+        "edge-facts",
+    }
     reasons = {trial.dataset: trial.reason for trial in made if isinstance(trial, Untested)}
     assert reasons["wikidata12k"].endswith("semantica-conformance datasets fetch wikidata12k")
     assert reasons["multitq-partial"].startswith("no topic has")
-    for name in set(reasons) - {"multitq-partial"}:
+    for name in set(reasons) - {"multitq-partial", "multitq-partial-questions"}:
         assert "2.1" in datasets.catalogue()[name].tracks

@@ -78,3 +78,40 @@ class StallsNowAndThen(ReferenceDetector):
         if self._calls % 10 == 0:
             time.sleep(1)
         return super().detect_patterns(window)
+
+
+class MissesDeclines(ReferenceDetector):
+    """Reports a drift only if it rises."""
+
+    fails = ("plain-recall",)
+
+    def detect_patterns(self, window: EventWindow) -> list[Pattern]:
+        def falls(drift: Pattern) -> bool:
+            steps = window.event_steps[window.event_series == window.series.index(drift.series)]
+            within = steps[(drift.start <= steps) & (steps < drift.end)]
+            return bool(2 * within.sum() < len(within) * (drift.start + drift.end - 1))
+
+        found = super().detect_patterns(window)
+        return [each for each in found if each.kind is not PatternKind.DRIFT or not falls(each)]
+
+
+class AlwaysBlamesOneSeries(ReferenceDetector):
+    """Adds the same false alarm to every answer, which the other gates forgive."""
+
+    fails = ("plain-precision",)
+
+    def detect_patterns(self, window: EventWindow) -> list[Pattern]:
+        return [
+            *super().detect_patterns(window),
+            Pattern(PatternKind.SPIKE, window.series[0], 5, 6),
+        ]
+
+
+class EndsAStepEarly(ReferenceDetector):
+    """Gives a pattern's last step as its end."""
+
+    fails = ("inexact-patterns",)
+
+    def detect_patterns(self, window: EventWindow) -> list[Pattern]:
+        found = super().detect_patterns(window)
+        return [replace(each, end=max(each.start + 1, each.end - 1)) for each in found]

@@ -1,6 +1,8 @@
 """The reference detector: cycles, spikes and drifts in counts of events."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -14,10 +16,14 @@ Floats = NDArray[np.float64]
 _NEIGHBOURHOOD = 15  # steps on each side that set the local level
 _LONGEST_PERIOD = 45
 # How many standard errors make a pattern, and make one step part of a spike.
-_CYCLE_SCORE = 4
+_CYCLE_SCORE = 3.5
 _SPIKE_SCORE = 7
 _SPIKE_STEP_SCORE = 2
 _DRIFT_SCORE = 4
+_LEAST_SHARE = 0.01  # of a series' variance, that a ramp must explain
+_FURTHER_SCORE = 2.5  # for a ramp beside one that is sure
+_MOST_RAMPS = 3
+_SHORTEST_DRIFT, _SHORTEST_OF_SEVERAL = 0.1, 0.2  # of the window
 _CLOSE = 0.9
 _TINY = 1e-9  # a constant series has no variance to divide by
 
@@ -30,9 +36,19 @@ class ReferenceDetector:
         cells = window.event_series.astype(np.int64) * steps + window.event_steps
         counts = np.bincount(cells, minlength=series * steps).reshape(series, steps).astype(float)
         # Each stage takes what it finds out of the counts, so that the next sees a calmer series.
-        # Cycles get two passes, since many series have a weekly one on top of any other.
-        stages = (_remove_cycles, _remove_cycles, _remove_spikes, _find_drifts)
+        stages = (_remove_two_cycles, _remove_spikes, _find_drifts)
         return [pattern for stage in stages for pattern in stage(counts, window.series)]
+
+
+def _remove_two_cycles(counts: Floats, names: tuple[str, ...]) -> Iterator[Pattern]:
+    """Many series have a weekly cycle on top of another."""
+    first = {cycle.series: cycle for cycle in _remove_cycles(counts, names)}
+    yield from first.values()
+    for cycle in _remove_cycles(counts, names):
+        # What the first pass leaves of a cycle repeats at its period, or at a multiple.
+        earlier = first.get(cycle.series)
+        if not (earlier and earlier.period and cycle.period and cycle.period % earlier.period == 0):
+            yield cycle
 
 
 def _remove_cycles(counts: Floats, names: tuple[str, ...]) -> Iterator[Pattern]:
@@ -42,11 +58,13 @@ def _remove_cycles(counts: Floats, names: tuple[str, ...]) -> Iterator[Pattern]:
     # A burst lasts several steps, which would look like part of a slow cycle.
     whitened = wobble - _autocorrelation(wobble).clip(0)[:, None] * np.roll(wobble, 1, axis=1)
     periods = range(2, min(_LONGEST_PERIOD, steps // 4) + 1)
-    scores = np.array([_fold_score(whitened, period) for period in periods])
+    ratios = np.array([_fold_ratio(whitened, period) for period in periods])
+    scores = _as_deviates(ratios, np.array(periods)[:, None] - 1)
     for row in np.flatnonzero(scores.max(axis=0) > _CYCLE_SCORE):
         # A multiple of the true period folds as well, so take the shortest that comes close.
         best = periods[scores[:, row].argmax()]
         close = scores[:, row] >= _CLOSE * scores[:, row].max()
+        close |= ratios[:, row] >= _CLOSE * ratios[scores[:, row].argmax(), row]
         period = next(p for p, near in zip(periods, close, strict=True) if near and best % p == 0)
         phase = np.arange(steps) % period
         start, end = 0, steps
@@ -60,15 +78,19 @@ def _remove_cycles(counts: Floats, names: tuple[str, ...]) -> Iterator[Pattern]:
             yield Pattern(PatternKind.PERIODICITY, names[row], start, end, period)
 
 
-def _fold_score(values: Floats, period: int) -> Floats:
-    """The likelihood ratio of a mean for each phase, as a normal deviate (Wilson and Hilferty)."""
+def _fold_ratio(values: Floats, period: int) -> Floats:
+    """The likelihood ratio of a mean for each phase, which is a chi-square."""
     steps = values.shape[1]
     phases = np.eye(period)[np.arange(steps) % period]
     total = (values**2).sum(axis=1) + _TINY
     within = total - ((values @ phases) ** 2 / phases.sum(axis=0)).sum(axis=1)
-    chi_square = (steps - period / 2 - 1) * np.log(total / within)
-    variance = 2 / (9 * (period - 1))
-    return np.asarray((np.cbrt(chi_square / (period - 1)) - 1 + variance) / np.sqrt(variance))
+    return np.asarray((steps - period / 2 - 1) * np.log(total / within))
+
+
+def _as_deviates(chi_squares: Floats, freedom: NDArray[np.int64]) -> Floats:
+    """Wilson and Hilferty's approximation."""
+    variance = 2 / (9 * freedom)
+    return np.asarray((np.cbrt(chi_squares / freedom) - 1 + variance) / np.sqrt(variance))
 
 
 def _best_stretch(gains: Floats) -> tuple[int, int]:
@@ -91,21 +113,61 @@ def _remove_spikes(counts: Floats, names: tuple[str, ...]) -> Iterator[Pattern]:
 
 
 def _find_drifts(counts: Floats, names: tuple[str, ...]) -> Iterator[Pattern]:
-    """Fit every flat, sloping, flat shape on a grid by least squares, and test the best."""
+    """Explain each series as a sum of ramps. The long ones are drifts, the short ones steps."""
     steps = counts.shape[1]
-    knots = np.linspace(0, steps, 41).round().astype(int)
-    spans = np.array([(a, b) for a in knots for b in knots if b - a >= max(steps // 10, 2)])
+    spans, ramps, norms = _ramps(steps)
+    for row, values in enumerate(_centred(counts)):
+        chosen = _choose_ramps(values, ramps)
+        sizes, rest = _fit(values, ramps[chosen])
+        # Beside other changes of level, a short ramp is more likely one of them.
+        shortest = steps * (_SHORTEST_DRIFT if len(chosen) == 1 else _SHORTEST_OF_SEVERAL)
+        for (start, end), height in zip(spans[chosen].tolist(), sizes / norms[chosen], strict=True):
+            if end - start >= shortest and abs(height) > rest.std():
+                yield Pattern(PatternKind.DRIFT, names[row], start, end)
+
+
+@lru_cache(maxsize=4)
+def _ramps(steps: int) -> tuple[NDArray[np.int64], Floats, Floats]:
+    """Every flat, sloping, flat shape on a grid: its span, itself at length 1, and its length."""
+    knots = np.unique(np.linspace(0, steps - 1, 41).round().astype(int))
+    spans = np.array(list(combinations(knots, 2)))
     ramps = _centred(((np.arange(steps) - spans[:, :1]) / np.diff(spans)).clip(0, 1))
     norms = np.linalg.norm(ramps, axis=1)
-    best = np.abs(counts @ ramps.T / norms).argmax(axis=1)
-    heights = (counts * ramps[best]).sum(axis=1) / norms[best] ** 2
-    rest = _centred(counts) - heights[:, None] * ramps[best]
-    noise = rest.std(axis=1) + _TINY
-    memory = _autocorrelation(rest).clip(0, 0.5)
-    error = noise * np.sqrt((1 + memory) / (1 - memory)) / norms[best]
-    for row in np.flatnonzero(np.abs(heights) > np.maximum(noise, _DRIFT_SCORE * error)):
-        start, end = spans[best[row]].tolist()
-        yield Pattern(PatternKind.DRIFT, names[row], start, end)
+    return spans, ramps / norms[:, None], norms
+
+
+def _choose_ramps(values: Floats, ramps: Floats) -> list[int]:
+    """Add ramps while each explains enough, choosing the earlier ones again beside the new one."""
+    chosen: list[int] = []
+    unexplained = values @ values
+    while len(chosen) < _MOST_RAMPS:
+        trial = [*chosen, _best_ramp(values, ramps, chosen)]
+        for _ in range(len(trial) if chosen else 0):
+            trial = [*trial[1:], _best_ramp(values, ramps, trial[1:])]
+        rest = _fit(values, ramps[trial])[1]
+        memory = _autocorrelation(rest[None])[0].clip(0, 0.5)
+        variance = (rest.var() + _TINY) * (1 + memory) / (1 - memory)
+        needed = max(
+            (_FURTHER_SCORE if chosen else _DRIFT_SCORE) ** 2 * variance,
+            _LEAST_SHARE * (values @ values),
+        )
+        if unexplained - rest @ rest <= needed:
+            break
+        chosen, unexplained = trial, rest @ rest
+    return chosen
+
+
+def _best_ramp(values: Floats, ramps: Floats, beside: list[int]) -> int:
+    basis = np.linalg.qr(ramps[beside].T)[0]
+    rest = values - basis @ (values @ basis)
+    novelty = 1 - ((ramps @ basis) ** 2).sum(axis=1)
+    return int(((ramps @ rest) ** 2 / novelty.clip(_TINY)).argmax())
+
+
+def _fit(values: Floats, shapes: Floats) -> tuple[Floats, Floats]:
+    """How much of each shape the values hold, by least squares, and what is left."""
+    sizes = np.linalg.lstsq(shapes.T, values)[0]
+    return np.asarray(sizes, dtype=float), np.asarray(values - sizes @ shapes)
 
 
 def _neighbourhoods(values: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 import numpy as np
@@ -12,14 +12,16 @@ from numpy.typing import NDArray
 from semantica_conformance.subjects import Api
 from semantica_conformance.tracks.validity_2_1.protocol import TimedFact
 
+_DAWN, _DUSK = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+
 
 class LexicalRetriever:
     """Scores a fact by the inverse document frequency of the terms it shares with the question."""
 
     def index_facts(self, facts: Sequence[TimedFact]) -> None:
         self.ids = [fact.id for fact in facts]
-        self.starts = np.array([_seconds(fact.valid_from, -math.inf) for fact in facts])
-        self.ends = np.array([_seconds(fact.valid_until, math.inf) for fact in facts])
+        self.starts = np.array([ticks(fact.valid_from or _DAWN) for fact in facts])
+        self.ends = np.array([ticks(fact.valid_until or _DUSK) for fact in facts])
         postings: dict[str, list[int]] = {}
         for place, fact in enumerate(facts):
             for term in _terms(fact.text):
@@ -28,7 +30,7 @@ class LexicalRetriever:
 
     def retrieve_facts(self, question: str, at: datetime, limit: int) -> list[str]:
         scores = self.scores(question)
-        candidates = np.flatnonzero((scores > 0) & self.valid_at(at.timestamp()))
+        candidates = np.flatnonzero((scores > 0) & self.valid_at(ticks(at)))
         best = candidates[np.argsort(-scores[candidates], kind="stable")[:limit]]
         return [self.ids[place] for place in best]
 
@@ -39,8 +41,8 @@ class LexicalRetriever:
                 scores[places] += math.log(1 + len(self.ids) / len(places))
         return scores
 
-    def valid_at(self, seconds: float) -> NDArray[np.bool_]:
-        return (self.starts <= seconds) & (seconds < self.ends)
+    def valid_at(self, now: int) -> NDArray[np.bool_]:
+        return (self.starts <= now) & (now < self.ends)
 
 
 def _terms(text: str) -> list[str]:
@@ -49,8 +51,9 @@ def _terms(text: str) -> list[str]:
     return list(dict.fromkeys([*words, *map(" ".join, pairwise(["^", *words]))]))
 
 
-def _seconds(instant: datetime | None, open_end: float) -> float:
-    return instant.timestamp() if instant else open_end
+def ticks(instant: datetime) -> int:
+    """Whole microseconds, which a float of seconds cannot hold for long."""
+    return (instant - _DAWN) // timedelta(microseconds=1)
 
 
 APIS = (Api(LexicalRetriever),)

@@ -79,13 +79,17 @@ class _DecisionGraph:
 class Tracer(_DecisionGraph):
     def explain_decision(self, decision: str) -> Explanation:
         trace = self._agent.trace_decision_explainability(decision)
-        # Longer paths lead to other decisions' evidence, and the trace says so.
+        # Longer paths lead to other decisions' evidence and precedents, and the trace says so.
         steps = [
             path["relationships"][0]
             for path in trace["relationship_paths"]
             if path["path_length"] == 1
         ]
-        upstream = [earlier.decision_id for earlier in trace["upstream_decisions"]]
+        upstream = [
+            earlier.decision_id
+            for earlier in trace["upstream_decisions"]
+            if earlier.metadata["causal_distance"] == 1
+        ]
         onward = [step["to"] for step in steps if step["type"] != "PRECEDENT_FOR"]
         return self._sort_by_type(onward + upstream)
 
@@ -136,8 +140,9 @@ class VectorExplainer(_DecisionGraph):
         return Explanation(precedents=sorted(similar))
 
 
+_FACTOR_KINDS = ("factors", "edge-factors")
 APIS = (
     Api(Tracer, name="trace_decision_explainability"),
-    Api(VectorExplainer, name="explain_decision", kinds=("factors",)),
-    Api(Retrieval, name="explainable_retrieval", kinds=("factors",)),
+    Api(VectorExplainer, name="explain_decision", kinds=_FACTOR_KINDS),
+    Api(Retrieval, name="explainable_retrieval", kinds=_FACTOR_KINDS),
 )

@@ -7,7 +7,7 @@ from functools import partial
 from semantica_conformance import datasets
 from semantica_conformance.progress import doing
 from semantica_conformance.text import plural
-from semantica_conformance.tracks.explainability_3_1 import factors, rationales, scorecard
+from semantica_conformance.tracks.explainability_3_1 import edges, factors, rationales, scorecard
 from semantica_conformance.tracks.explainability_3_1.protocol import Explainer
 from semantica_conformance.tracks.fixtures import digest_of
 from semantica_conformance.tracks.model import Kind, Metric, Settings, Track, Trial, Untested
@@ -17,33 +17,72 @@ def _describe_citation(row: Mapping[str, str]) -> str:
     return f"{row['decision']} {row['fault']} {row.get('node', '')}".rstrip()
 
 
-_COMPLETENESS = Metric(
-    name="explanation-completeness",
-    description="The share of each decision's three main factors that its explanation cites",
-    query="factors",
-    parameters={"all": "sc:goldFactor", "among": "sc:citesFactor"},
-    interval="wilson",
-    witness=_describe_citation,
+def _share(name: str, description: str, of: str, among: str, fault: str, since: int = 1) -> Metric:
+    """Of the nodes that decisions reach by one property, the share that they reach by another."""
+    return Metric(
+        name=name,
+        description=description,
+        query="factors",
+        parameters={"all": f"sc:{of}", "among": f"sc:{among}"},
+        interval="wilson",
+        witness=f"{{decision}} {fault} {{node}}",
+        since=since,
+    )
+
+
+def _exact(metric: Metric, name: str) -> Metric:
+    """The same figure on the edge cases, where nothing short of 1 is right."""
+    description = f"{metric.description}, on the edge cases"
+    return replace(metric, name=name, description=description, query=metric.query or metric.name)
+
+
+_COMPLETENESS = _share(
+    "explanation-completeness",
+    "The share of each decision's three main factors that its explanation cites",
+    "goldFactor",
+    "citesFactor",
+    "leaves out the main factor",
 )
-_PRECISION = replace(
-    _COMPLETENESS,
-    name="explanation-precision",
-    description="The share of cited factors that are among the decision's three main ones",
-    parameters={"all": "sc:citesFactor", "among": "sc:goldFactor"},
+_PRECISION = _share(
+    "explanation-precision",
+    "The share of cited factors that are among the decision's three main ones",
+    "citesFactor",
+    "goldFactor",
+    "cites the minor factor",
 )
-_POLICIES = replace(
-    _COMPLETENESS,
-    name="policy-recall",
-    description="The share of explanations that cite the policy that was applied",
-    parameters={"all": "sc:goldPolicy", "among": "sc:citesPolicy"},
-    gated=False,
-    witness=None,
-)
-_PRECEDENTS = replace(
-    _POLICIES,
-    name="precedent-recall",
-    description="The share of followed precedents that the explanation cites",
-    parameters={"all": "sc:goldPrecedent", "among": "sc:citesPrecedent"},
+_LINKS = (
+    _share(
+        "policy-recall",
+        "The share of explanations that cite the policy that was applied",
+        "goldPolicy",
+        "citesPolicy",
+        "leaves out its policy",
+        since=2,
+    ),
+    _share(
+        "policy-precision",
+        "The share of cited policies that were applied",
+        "citesPolicy",
+        "goldPolicy",
+        "did not apply the cited policy",
+        since=2,
+    ),
+    _share(
+        "precedent-recall",
+        "The share of followed precedents that the explanation cites",
+        "goldPrecedent",
+        "citesPrecedent",
+        "leaves out its precedent",
+        since=2,
+    ),
+    _share(
+        "precedent-precision",
+        "The share of cited precedents that were followed",
+        "citesPrecedent",
+        "goldPrecedent",
+        "did not follow the cited precedent",
+        since=2,
+    ),
 )
 _GROUNDEDNESS = Metric(
     name="citation-groundedness",
@@ -63,53 +102,61 @@ _EVERY_TOKEN = Metric(
     interval="normal",
     gated=False,
 )
+_EXACT_FACTORS = (
+    _exact(_COMPLETENESS, "exact-completeness"),
+    _exact(_PRECISION, "exact-precision"),
+    _exact(_GROUNDEDNESS, "exact-groundedness"),
+)
 
 _SYNTHETIC_SIZE = 400
 
 
 def _trials(settings: Settings) -> Iterator[Trial | Untested]:
-    seed = settings.seed % 2**32
-    cases = scorecard.generated_cases(_SYNTHETIC_SIZE, seed)
-    yield replace(
-        _factor_trial("synthetic-cases", digest_of(repr(cases)), cases, settings), synthetic=True
-    )
-    claims = settings.sampled(list(rationales.generated(_SYNTHETIC_SIZE, seed)))
-    yield Trial(
-        kind="rationales",
-        dataset="synthetic-claims",
-        drive=partial(rationales.mark_rationales, claims),
-        digest=digest_of(repr(claims)),
-        size=len(claims),
-        synthetic=True,
-    )
+    yield from (replace(trial, synthetic=True) for trial in _generated_trials(settings))
     for name in ("german-credit", "ibm-hr"):
         if copy := datasets.find(name, settings.data_dir):
-            cases = list(datasets.cases(copy))
-            yield _factor_trial(copy.name, copy.digest, cases, settings)
+            yield _cases_trial(copy.name, copy.digest, list(datasets.cases(copy)), settings)
         else:
             yield Untested(kind="factors", dataset=name, reason=datasets.how_to_get(name))
-    for name in ("eraser-fever", "eraser-multirc", "eraser-movies"):
+    for name in datasets.ERASER_TASKS:
         if copy := datasets.find(name, settings.data_dir):
             yield _eraser_trial(copy, settings)
         else:
             yield Untested(kind="rationales", dataset=name, reason=datasets.how_to_get(name))
 
 
-def _factor_trial(
+def _generated_trials(settings: Settings) -> Iterator[Trial]:
+    seed = settings.seed % 2**32
+    cases = scorecard.generated_cases(_SYNTHETIC_SIZE, seed)
+    yield _cases_trial("synthetic-cases", digest_of(repr(cases)), cases, settings)
+    claims = settings.sampled(list(rationales.generated(_SYNTHETIC_SIZE, seed)))
+    yield _texts_trial("rationales", "synthetic-claims", digest_of(repr(claims)), claims)
+    awkward = [edges.decisions(seed)]
+    yield _factors_trial("edge-factors", "edge-decisions", digest_of(repr(awkward)), awkward)
+    quotes = list(edges.texts())
+    yield _texts_trial("edge-rationales", "edge-texts", digest_of(repr(quotes)), quotes)
+
+
+def _cases_trial(
     name: str, digest: str, cases: Sequence[datasets.Case], settings: Settings
 ) -> Trial:
     clear = [scored for scored in scorecard.score(cases) if scored.main_factors]
     unclear = len(cases) - len(clear)
-    chosen = settings.sampled(clear)
-    return Trial(
-        kind="factors",
-        dataset=name,
-        drive=partial(factors.explain_cases, chosen),
-        digest=digest,
-        size=len(chosen),
-        timeout=_patience(len(chosen)),
+    return replace(
+        _factors_trial("factors", name, digest, factors.batches_of(settings.sampled(clear))),
         note=f"{plural(unclear, 'case')} skipped: no clear top three" if unclear else None,
     )
+
+
+def _factors_trial(kind: str, name: str, digest: str, batches: Sequence[factors.Batch]) -> Trial:
+    size = sum(len(batch.asked) for batch in batches)
+    drive, given = partial(factors.explain, batches), partial(factors.given, batches)
+    return Trial(kind, name, drive, digest, size, timeout=_patience(size), given=given)
+
+
+def _texts_trial(kind: str, name: str, digest: str, texts: Sequence[datasets.Rationale]) -> Trial:
+    drive, given = partial(rationales.mark_rationales, texts), partial(rationales.given, texts)
+    return Trial(kind, name, drive, digest, len(texts), timeout=_patience(len(texts)), given=given)
 
 
 def _eraser_trial(copy: datasets.Copy, settings: Settings) -> Trial | Untested:
@@ -121,15 +168,8 @@ def _eraser_trial(copy: datasets.Copy, settings: Settings) -> Trial | Untested:
         return Untested("rationales", copy.name, reason)
     doing(f"Reading {copy.name}")
     chosen = datasets.sample(datasets.rationales(copy, split), settings.sample, settings.seed)
-    return Trial(
-        kind="rationales",
-        dataset=copy.name,
-        drive=partial(rationales.mark_rationales, chosen),
-        digest=copy.digest,
-        size=len(chosen),
-        timeout=_patience(len(chosen)),
-        note="; ".join([f"{split} split", *copy.omissions]),
-    )
+    trial = _texts_trial("rationales", copy.name, copy.digest, chosen)
+    return replace(trial, note="; ".join([f"{split} split", *copy.omissions]))
 
 
 def _patience(decisions: int) -> float:
@@ -143,8 +183,10 @@ TRACK = Track(
     title="Decision explainability",
     protocol=Explainer,
     kinds=(
-        Kind("factors", (_COMPLETENESS, _PRECISION, _GROUNDEDNESS, _POLICIES, _PRECEDENTS)),
+        Kind("factors", (_COMPLETENESS, _PRECISION, _GROUNDEDNESS, *_LINKS)),
         Kind("rationales", (_RATIONALE, _EVERY_TOKEN)),
+        Kind("edge-factors", (*_EXACT_FACTORS, *_LINKS), since=2),
+        Kind("edge-rationales", (_exact(_RATIONALE, "exact-rationale-f1"),), since=2),
     ),
     trials=_trials,
 )

@@ -1,12 +1,15 @@
 """Has a subject store decisions and explain each, and records what it cites."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
-from semantica_conformance.evidence.recorder import ITEM, Recorder, literal
+from semantica_conformance.evidence.recorder import ITEM, Recorder, literal, node
 from semantica_conformance.tracks.explainability_3_1.protocol import (
+    MAIN_FACTORS,
     Decision,
     Explainer,
     Factor,
@@ -25,25 +28,50 @@ _POLICIES = (
 )
 
 
-def explain_cases(
-    cases: Sequence[ScoredCase], open_part: Callable[[], Explainer], evidence: Recorder
+class Batch(NamedTuple):
+    """What one instance of the subject stores, and the decisions that it is asked to explain."""
+
+    decisions: tuple[Decision, ...]
+    policies: tuple[Policy, ...]
+    asked: tuple[Decision, ...]
+
+
+def batches_of(cases: Sequence[ScoredCase]) -> list[Batch]:
+    groups = (
+        tuple(_decisions(cases[first : first + _DECISIONS_PER_GRAPH], first))
+        for first in range(0, len(cases), _DECISIONS_PER_GRAPH)
+    )
+    return [Batch(decisions, _POLICIES, decisions) for decisions in groups]
+
+
+def given(batches: Sequence[Batch]) -> Iterator[str]:
+    for number, decision in enumerate(each for batch in batches for each in batch.asked):
+        ranked = sorted(decision.factors, key=lambda factor: -factor.contribution)
+        factors = ", ".join(f"<{factor.id}>" for factor in ranked[:MAIN_FACTORS])
+        precedent = f"sc:goldPrecedent <{decision.precedent}> ; " if decision.precedent else ""
+        yield (
+            f"{node('explained', number)} a sc:Decision ; sc:goldFactor {factors} ; {precedent}"
+            f"sc:goldPolicy <{decision.policy}> ; rdfs:label {literal(decision.scenario)} ."
+        )
+
+
+def explain(
+    batches: Sequence[Batch], open_part: Callable[[], Explainer], evidence: Recorder
 ) -> None:
-    exports = []
-    for first in range(0, len(cases), _DECISIONS_PER_GRAPH):
-        batch = cases[first : first + _DECISIONS_PER_GRAPH]
-        decisions = list(_decisions(batch, first))
+    exports, numbers = [], count()
+    for decisions, policies, asked in batches:
         explainer = open_part()
-        explainer.record_decisions(decisions, _POLICIES)
-        for scored, decision in zip(batch, decisions, strict=True):
-            _record_gold(evidence, decision, scored.main_factors or ())
+        explainer.record_decisions(list(decisions), policies)
+        for decision in asked:
             explanation = explainer.explain_decision(decision.id)
+            explained = node("explained", next(numbers))
             for role, cited in (
                 ("citesFactor", explanation.factors),
                 ("citesPolicy", explanation.policies),
                 ("citesPrecedent", explanation.precedents),
             ):
                 if terms := ", ".join(map(_citation, cited)):
-                    evidence.add(f"<{decision.id}> sc:{role} {terms} .")
+                    evidence.add(f"{explained} sc:{role} {terms} .")
         exports.append(explainer.export_decisions())
     evidence.export("\n".join(exports))
 
@@ -54,7 +82,7 @@ def _decisions(cases: Sequence[ScoredCase], first: int) -> Iterator[Decision]:
     for number, scored in enumerate(cases, first):
         iri = f"{ITEM}decision.{number}"
         factors = tuple(
-            Factor(_factor_id(iri, name), f"{name} = {value}", scored.contributions[name])
+            Factor(f"{iri}.{quote(name, safe='')}", f"{name} = {value}", scored.contributions[name])
             for name, value in scored.case.features.items()
         )
         outcome, policy = ("flagged", _POLICIES[1]) if scored.adverse else ("cleared", _POLICIES[2])
@@ -63,19 +91,6 @@ def _decisions(cases: Sequence[ScoredCase], first: int) -> Iterator[Decision]:
             unfollowed[scored.adverse] = iri
         scenario = f"decision {number} (case {scored.case.id})"
         yield Decision(iri, scenario, outcome, factors, policy.id, precedent)
-
-
-def _factor_id(decision: str, attribute: str) -> str:
-    return f"{decision}.{quote(attribute, safe='')}"
-
-
-def _record_gold(evidence: Recorder, decision: Decision, main_factors: Sequence[str]) -> None:
-    factors = ", ".join(f"<{_factor_id(decision.id, name)}>" for name in main_factors)
-    precedent = f"sc:goldPrecedent <{decision.precedent}> ; " if decision.precedent else ""
-    evidence.add(
-        f"<{decision.id}> a sc:Decision ; sc:goldFactor {factors} ; {precedent}"
-        f"sc:goldPolicy <{decision.policy}> ; rdfs:label {literal(decision.scenario)} ."
-    )
 
 
 def _citation(cited: str) -> str:

@@ -70,7 +70,10 @@ class Explainer(Protocol):
         """Store the decisions, which come in the order they were made."""
 
     def explain_decision(self, decision: str) -> Explanation:
-        """Cite the three factors that did most for its outcome, its policy and its precedent."""
+        """Cite the three factors that did most for its outcome, its policy and its precedent.
+
+        Nothing else: not the precedent's own precedent, nor another version of the policy.
+        """
 
     def export_decisions(self) -> str:
         """The stored graph, as Turtle."""

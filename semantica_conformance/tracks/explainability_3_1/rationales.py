@@ -53,35 +53,46 @@ def generated(count: int, seed: int) -> Iterator[Rationale]:
         )
 
 
+def given(instances: Sequence[Rationale]) -> Iterator[str]:
+    for number, instance in enumerate(instances):
+        offsets, length = {}, 0
+        for name, document in instance.documents.items():
+            offsets[name] = length
+            length += sum(map(len, document.sentences))
+        yield (
+            f"{node('text', number)} a sc:TextDecision ; sc:tokenCount {length} ; "
+            f"rdfs:label {literal(f'{instance.id}: {instance.query}')} ."
+        )
+        gold = (range(offsets[name] + a, offsets[name] + b) for name, a, b in instance.spans)
+        yield from _spans(number, "goldSpan", gold)
+
+
 def mark_rationales(
     instances: Sequence[Rationale], open_part: Callable[[], Explainer], evidence: Recorder
 ) -> None:
     explainer = open_part()
     for number, instance in enumerate(instances):
-        offsets, sentences, length = {}, [], 0
+        sentences, length = [], 0
         for name, document in instance.documents.items():
-            offsets[name] = length
             for tokens in document.sentences:
                 sentences.append(Sentence(name, length, tokens))
                 length += len(tokens)
-        gold = (range(offsets[name] + a, offsets[name] + b) for name, a, b in instance.spans)
         decision = TextDecision(instance.query, instance.classification, tuple(sentences))
         marked = list(explainer.find_rationale(decision))
         for span in marked:
             if span.step != 1 or span.start < 0 or span.stop > length:
                 raise ValueError(f"{span} is not a run of the {length} tokens of {instance.id}")
-        term = node("text", number)
-        evidence.add(
-            f"{term} a sc:TextDecision ; sc:tokenCount {length} ; "
-            f"rdfs:label {literal(f'{instance.id}: {instance.query}')} ."
+        for statements in _spans(number, "markedSpan", marked):
+            evidence.add(statements)
+
+
+def _spans(text: int, role: str, spans: Iterable[range]) -> Iterator[str]:
+    for span in _merged(spans):
+        part = node(role, text, span.start)
+        yield (
+            f"{node('text', text)} sc:{role} {part} . "
+            f"{part} sc:fromToken {span.start} ; sc:toToken {span.stop} ."
         )
-        for role, spans in (("goldSpan", gold), ("markedSpan", marked)):
-            for span in _merged(spans):
-                part = node(role, number, span.start)
-                evidence.add(
-                    f"{term} sc:{role} {part} . "
-                    f"{part} sc:fromToken {span.start} ; sc:toToken {span.stop} ."
-                )
 
 
 def _merged(spans: Iterable[range]) -> list[range]:

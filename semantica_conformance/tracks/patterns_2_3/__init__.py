@@ -8,7 +8,7 @@ from semantica_conformance import datasets
 from semantica_conformance.progress import doing
 from semantica_conformance.tracks.fixtures import digest_of, read_fixture
 from semantica_conformance.tracks.model import Kind, Metric, Settings, Track, Trial, Untested
-from semantica_conformance.tracks.patterns_2_3 import backgrounds, fixture, scans
+from semantica_conformance.tracks.patterns_2_3 import backgrounds, edges, fixture, scans
 from semantica_conformance.tracks.patterns_2_3.protocol import PatternDetector, PatternKind
 
 
@@ -36,6 +36,15 @@ _F1 = replace(
     name="anomaly-f1",
     description="The harmonic mean of recall and precision, on patterns injected into a background",
     parameters={"misses": "1", "alarms": "1"},
+)
+_PLAIN = (
+    replace(_RECALL, name="plain-recall", description="Recall, where every pattern is plain"),
+    replace(_PRECISION, name="plain-precision", description="Precision on the same windows"),
+    Metric(
+        name="inexact-patterns",
+        description="Plain spikes reported with other steps, and plain cycles with another period",
+        witness="{planted} was reported as {detected}",
+    ),
 )
 _BACKGROUND_ALARMS = Metric(
     name="background-alarm-rate",
@@ -74,19 +83,15 @@ def _trials(settings: Settings) -> Iterator[Trial | Untested]:
     seed = settings.seed % 2**32
     content, digest = read_fixture("temporal_patterns.json")
     planted = fixture.as_planted(content)
-    yield Trial(
-        kind="patterns",
-        dataset="temporal-patterns",
-        drive=partial(scans.scan_planted, planted),
-        digest=digest,
-        size=len(planted.from_pattern),
-        synthetic=True,
-    )
+    whole = partial(iter, [(planted.window, planted.gold)])
+    yield _windows_trial("patterns", "temporal-patterns", whole, digest, len(planted.from_pattern))
     background = backgrounds.generated(seed)
+    injection = background, tuple(PatternKind), _DAILY_PERIODS, seed
     yield Trial(
         kind="anomalies",
         dataset="synthetic-events",
-        drive=partial(scans.scan_injected, background, tuple(PatternKind), _DAILY_PERIODS, seed),
+        drive=partial(scans.scan_injected, *injection),
+        given=partial(scans.given_injected, *injection),
         digest=digest_of(repr(background.counts.tolist())),
         size=int(background.counts.sum()),
         synthetic=True,
@@ -95,13 +100,23 @@ def _trials(settings: Settings) -> Iterator[Trial | Untested]:
         kind="latency",
         dataset="synthetic-million",
         drive=partial(scans.scan_timed, seed),
+        given=partial(scans.given_timed, seed),
         digest=digest_of(f"{scans.TIMED_EVENTS} events, seed {seed}"),
         size=scans.TIMED_EVENTS,
         synthetic=True,
     )
+    plain = list(edges.windows())
+    size = sum(len(window.event_steps) for window, _ in plain)
+    digest = digest_of(repr([(len(window.event_steps), gold) for window, gold in plain]))
+    yield _windows_trial("plain-patterns", "edge-windows", edges.windows, digest, size)
     yield from _real_trials("icews14", "anomalies", settings, seed)
     yield from _real_trials("icews", "anomalies", settings, seed)
     yield from _real_trials("tkgl-wikidata", "yearly-patterns", settings, seed)
+
+
+def _windows_trial(kind: str, name: str, windows: scans.Windows, digest: str, size: int) -> Trial:
+    drive, given = partial(scans.scan_windows, windows), partial(scans.given_windows, windows)
+    return Trial(kind, name, drive, digest, size, synthetic=True, given=given)
 
 
 def _real_trials(name: str, kind: str, settings: Settings, seed: int) -> Iterator[Trial | Untested]:
@@ -123,6 +138,7 @@ def _real_trials(name: str, kind: str, settings: Settings, seed: int) -> Iterato
         kind=kind,
         dataset=copy.name,
         drive=partial(scans.scan_injected, background, kinds, periods, seed),
+        given=partial(scans.given_injected, background, kinds, periods, seed),
         digest=copy.digest,
         size=int(background.counts.sum()),
         note="; ".join(copy.omissions) or None,
@@ -130,7 +146,10 @@ def _real_trials(name: str, kind: str, settings: Settings, seed: int) -> Iterato
     yield trial
     if any(day in background.steps for _, day, _ in backgrounds.KNOWN_EVENTS):
         yield replace(
-            trial, kind="known-events", drive=partial(scans.scan_known_events, background)
+            trial,
+            kind="known-events",
+            drive=partial(scans.scan_untouched, background),
+            given=partial(scans.given_known_events, background),
         )
 
 
@@ -144,7 +163,8 @@ TRACK = Track(
         Kind("anomalies", (_F1, _BACKGROUND_ALARMS)),
         Kind("yearly-patterns", (_RECALL, _PRECISION, _BACKGROUND_ALARMS), required=False),
         Kind("known-events", (_KNOWN_EVENTS,), required=False),
-        Kind("latency", (_LATENCY, _COUNTED_SCANS)),
+        Kind("latency", (_LATENCY, _COUNTED_SCANS), steady=False, timed=True),
+        Kind("plain-patterns", _PLAIN, since=2),
     ),
     trials=_trials,
 )

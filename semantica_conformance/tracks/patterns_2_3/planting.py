@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import RandomState
@@ -13,6 +14,8 @@ from semantica_conformance.tracks.patterns_2_3.protocol import EventWindow, Patt
 
 Counts = NDArray[np.int64]
 """One row per series, one column per step."""
+Shown = tuple[EventWindow, tuple[Pattern, ...]]
+"""A window, and the patterns in it."""
 
 # The fixture must not change with the platform. So rates are whole thousandths of an event per
 # step, and draws come from RandomState, whose streams NumPy has frozen (NEP 19).
@@ -39,22 +42,33 @@ def days(first: date, count: int) -> tuple[date, ...]:
     return tuple(first + timedelta(offset) for offset in range(count))
 
 
-def generate(events: int, series: int, steps: Sequence[date], seed: int) -> Planted:
-    """Exactly that many events. A quarter of the series get each kind, and a quarter get none."""
-    random = RandomState(seed)
-    names = tuple(f"series-{number:03}" for number in range(series))
-    mean_rate = events * _MILLI // (series * len(steps))
-    rates = [mean_rate * _between(random, 40, 100) // 100 for _ in names]
-    background = np.repeat(np.array(rates, dtype=np.int64)[:, None], len(steps), axis=1)
-    deviations = [math.isqrt(rate * _MILLI) for rate in rates]
-    gold, extra = _plant(names, len(steps), deviations, tuple(PatternKind), (7, 30), random)
+class Plan(NamedTuple):
+    names: tuple[str, ...]
+    gold: tuple[Pattern, ...]
+    weights: Counts
+    """By step, series and cause: the background, then a pattern."""
 
-    weights = np.stack([background.T, extra.T], axis=2)
+
+def planned(events: int, series: int, steps: int, random: RandomState) -> Plan:
+    """A quarter of the series get each kind of pattern, and a quarter get none."""
+    names = tuple(f"series-{number:03}" for number in range(series))
+    mean_rate = events * _MILLI // (series * steps)
+    rates = [mean_rate * _between(random, 40, 100) // 100 for _ in names]
+    background = np.repeat(np.array(rates, dtype=np.int64)[:, None], steps, axis=1)
+    deviations = [math.isqrt(rate * _MILLI) for rate in rates]
+    gold, extra = _plant(names, steps, deviations, tuple(PatternKind), (7, 30), random)
+    return Plan(names, gold, np.stack([background.T, extra.T], axis=2))
+
+
+def generate(events: int, series: int, steps: Sequence[date], seed: int) -> Planted:
+    """Exactly that many events."""
+    random = RandomState(seed)
+    names, gold, weights = planned(events, series, len(steps), random)
     bounds = np.cumsum(weights)
     draws = np.sort(random.randint(0, bounds[-1], events, dtype=np.int64))
-    step, row, cause = np.unravel_index(np.searchsorted(bounds, draws, "right"), weights.shape)
-    window = EventWindow(names, tuple(steps), row.astype(np.int32), step.astype(np.int32))
-    return Planted(window, gold, cause == 1)
+    counts = np.diff(np.searchsorted(draws, bounds), prepend=0)
+    window = as_events(names, steps, counts.reshape(weights.shape).sum(axis=2).T)
+    return Planted(window, gold, np.repeat(np.arange(counts.size) % 2 == 1, counts))
 
 
 def inject(
@@ -72,8 +86,9 @@ def inject(
 
 
 def as_events(names: Sequence[str], steps: Sequence[date], counts: Counts) -> EventWindow:
-    step, row = np.divmod(np.repeat(np.arange(counts.size), counts.T.ravel()), len(names))
-    return EventWindow(tuple(names), tuple(steps), row.astype(np.int32), step.astype(np.int32))
+    step, row = np.indices(counts.T.shape, dtype=np.int32)
+    times = counts.T.ravel()
+    return EventWindow(tuple(names), tuple(steps), np.repeat(row, times), np.repeat(step, times))
 
 
 def _plant(

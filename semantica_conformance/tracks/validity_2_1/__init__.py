@@ -1,16 +1,23 @@
 """Track 2.1: does a retriever return only the facts that hold at the time of the question?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 
 from semantica_conformance import datasets
 from semantica_conformance.progress import doing
 from semantica_conformance.tracks.fixtures import digest_of
 from semantica_conformance.tracks.model import Kind, Metric, Settings, Track, Trial, Untested
-from semantica_conformance.tracks.validity_2_1 import histories
-from semantica_conformance.tracks.validity_2_1.asking import ask
+from semantica_conformance.tracks.validity_2_1 import histories, published
+from semantica_conformance.tracks.validity_2_1.asking import ask, given
+from semantica_conformance.tracks.validity_2_1.edges import edge_cases
 from semantica_conformance.tracks.validity_2_1.protocol import Retriever
-from semantica_conformance.tracks.validity_2_1.workloads import choose, fills_a_page, needs_ranking
+from semantica_conformance.tracks.validity_2_1.workloads import (
+    Workload,
+    choose,
+    fills_a_page,
+    needs_ranking,
+)
 
 SYNTHETIC = "synthetic-facts"
 DATASETS = ("wikidata12k", "multitq", "cronquestions", "tkgl-icews", "tkgl-wikidata")
@@ -23,6 +30,15 @@ _NO_QUESTIONS = {
 }
 _SUBJECT = {"scored": "a sc:Question", "hit": "sc:hit"}
 _CONTROL = {"scored": "sc:controlHit ?any", "hit": "sc:controlHit"}
+_STALE = '"{asked}" at {at} got "{got}", which ended at {until}'
+_FUTURE = '"{asked}" at {at} got "{got}", which begins at {from}'
+
+
+def _describe_miss(row: Mapping[str, str]) -> str:
+    bounds = " ".join(f"{bound} {row[bound]}" for bound in ("from", "until") if bound in row)
+    window = bounds or "at all times"
+    return f'"{row["asked"]}" at {row["at"]} did not get "{row["missed"]}", valid {window}'
+
 
 # Wilson's interval is made for rates. For a mean of scores between 0 and 1 it is a little too
 # wide, which is better than the normal one, whose width is zero when every score is 1.
@@ -31,13 +47,13 @@ _RANKING = (
         "stale-rate",
         "The share of retrieved facts that had expired at the time of the question.",
         interval="wilson",
-        witness='"{asked}" at {at} got "{got}", which ended at {until}',
+        witness=_STALE,
     ),
     Metric(
         "future-rate",
         "The share of retrieved facts that had not begun at the time of the question.",
         interval="wilson",
-        witness='"{asked}" at {at} got "{got}", which begins at {from}',
+        witness=_FUTURE,
     ),
     Metric(
         "mrr",
@@ -86,6 +102,32 @@ _PRECISION = (
         gated=False,
     ),
 )
+_EDGES = (
+    Metric(
+        "stale-hits",
+        "The retrieved facts that had expired, on questions put on a bound or a tick from one.",
+        query="stale-rate",
+        variable="wrong",
+        witness=_STALE,
+    ),
+    Metric(
+        "future-hits",
+        "The retrieved facts that had not begun, on those questions.",
+        query="future-rate",
+        variable="wrong",
+        witness=_FUTURE,
+    ),
+    Metric(
+        "missed-answers",
+        "The facts that answered one of those questions and had room, but were not retrieved.",
+        witness=_describe_miss,
+    ),
+    Metric(
+        "misranked-answers",
+        "The retrieved answers that came after a fact that is no answer, or after a repeat.",
+        witness='"{asked}" at {at} got "{got}" in place {rank}, after a wrong or repeated fact',
+    ),
+)
 
 
 def trials(settings: Settings) -> Iterator[Trial | Untested]:
@@ -102,32 +144,44 @@ def synthetic_trials(settings: Settings) -> Iterator[Trial]:
     digest = digest_of(repr(generated))
     for kind, criterion in _CRITERIA.items():
         workload = choose(generated, criterion, settings.sample or QUESTIONS, settings.seed)
-        size = len(workload.questions)
-        yield Trial(kind, SYNTHETIC, partial(ask, workload), digest, size, True, _patience(size))
+        yield replace(_trial(kind, SYNTHETIC, workload, digest), synthetic=True)
+    edges = edge_cases(settings.seed, settings.traits)
+    yield replace(_trial("edge-cases", "edge-facts", edges, digest_of(repr(edges))), synthetic=True)
 
 
 def dataset_trials(copy: datasets.Copy, settings: Settings) -> Iterator[Trial | Untested]:
     doing(f"Reading {copy.name}")
-    read = histories.read(copy, settings.seed)
+    read = histories.held(histories.read(copy, settings.seed), settings.traits)
     for kind, criterion in _CRITERIA.items():
         workload = choose(read, criterion, settings.sample or QUESTIONS, settings.seed)
-        if size := len(workload.questions):
-            yield Trial(
-                kind,
-                copy.name,
-                partial(ask, workload),
-                copy.digest,
-                size,
-                timeout=_patience(size),
-                note="; ".join(copy.omissions) or None,
-            )
+        if workload.questions:
+            trial = _trial(kind, copy.name, workload, copy.digest)
+            yield replace(trial, note="; ".join(copy.omissions) or None)
         else:
             yield Untested(kind, copy.name, _NO_QUESTIONS[kind])
+    if copy.dataset in published.DATASETS:
+        yield _published_trial(copy, settings)
 
 
-def _patience(questions: int) -> float:
-    """Seconds for a trial. This track sets no speed, so only a hang should run out of them."""
-    return 120 + questions / 2
+def _published_trial(copy: datasets.Copy, settings: Settings) -> Trial | Untested:
+    name = f"{copy.name}-questions"
+    if not datasets.question_files(copy, without="train"):
+        return Untested("ranking", name, "this copy has no questions but those for training")
+    doing(f"Reading {name}")
+    workload, left_out = published.choose(copy, settings.sample or QUESTIONS, settings)
+    if not workload.questions:
+        return Untested("ranking", name, left_out)
+    return replace(_trial("ranking", name, workload, copy.digest), note=left_out or None)
+
+
+def _trial(kind: str, dataset: str, workload: Workload, digest: str) -> Trial:
+    size = len(workload.questions)
+    # This track sets no speed, so only a hang should run out of time.
+    timeout = 120 + size / 2
+    drive = partial(ask, workload)
+    return Trial(
+        kind, dataset, drive, digest, size, timeout=timeout, given=partial(given, workload)
+    )
 
 
 TRACK = Track(
@@ -135,6 +189,10 @@ TRACK = Track(
     slug="validity",
     title="Temporal validity",
     protocol=Retriever,
-    kinds=(Kind("ranking", _RANKING), Kind("precision", _PRECISION)),
+    kinds=(
+        Kind("ranking", _RANKING),
+        Kind("precision", _PRECISION),
+        Kind("edge-cases", _EDGES, since=2),
+    ),
     trials=trials,
 )

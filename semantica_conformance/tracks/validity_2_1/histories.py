@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, timedelta
 from functools import cache, lru_cache
 from itertools import product
+from typing import overload
 
 from semantica_conformance import datasets
+from semantica_conformance.evidence.traits import Traits
 from semantica_conformance.tracks.validity_2_1.workloads import Histories, Tenure
 
 # A sample of this many topics is held in memory, however large the graph.
@@ -46,18 +48,32 @@ def generated(seed: int) -> Histories:
 
 def read(copy: datasets.Copy, seed: int) -> Histories:
     """The facts of a graph by subject and relation, in one pass over its files."""
-    entity, relation = map(cache, _wordings(copy))
+    entity, relation = map(cache, wordings(copy))
     facts = datasets.sample_groups(
         datasets.facts(copy), lambda fact: f"{fact.subject} {fact.relation}", MOST_TOPICS, seed
     )
     histories: dict[str, dict[Tenure, None]] = {}
     for fact in facts:
-        tenure = Tenure(entity(fact.object), _midnight(fact.start), _midnight(fact.end))
+        tenure = Tenure(entity(fact.object), midnight(fact.start), midnight(fact.end))
         histories.setdefault(f"{entity(fact.subject)} {relation(fact.relation)}", {})[tenure] = None
     return {name: list(tenures) for name, tenures in histories.items()}
 
 
-def _wordings(copy: datasets.Copy) -> tuple[Callable[[str], str], Callable[[str], str]]:
+def held(histories: Histories, traits: Traits) -> Histories:
+    return {
+        topic: [tenure for tenure in history if is_held(traits, tenure.start, tenure.end)]
+        for topic, history in histories.items()
+    }
+
+
+def is_held(traits: Traits, start: datetime | None, end: datetime | None) -> bool:
+    """Whether the subject's range has room for a fact, and for a question a day after it."""
+    if not (traits.earliest or traits.latest):
+        return True
+    return traits.holds(start, end, *(bound + timedelta(days=1) for bound in (start, end) if bound))
+
+
+def wordings(copy: datasets.Copy) -> tuple[Callable[[str], str], Callable[[str], str]]:
     """How to write an entity and a relation."""
     if copy.dataset == "cronquestions":
         labels = datasets.labels(copy)
@@ -68,6 +84,10 @@ def _wordings(copy: datasets.Copy) -> tuple[Callable[[str], str], Callable[[str]
     return str, str
 
 
+@overload
+def midnight(day: date) -> datetime: ...
+@overload
+def midnight(day: date | None) -> datetime | None: ...
 @lru_cache(maxsize=1 << 14)
-def _midnight(day: date | None) -> datetime | None:
+def midnight(day: date | None) -> datetime | None:
     return datetime(day.year, day.month, day.day, tzinfo=UTC) if day else None

@@ -6,7 +6,10 @@ from typing import NamedTuple, Protocol
 
 
 class TimedFact(NamedTuple):
-    """True from `valid_from` until just before `valid_until`. None is an open end."""
+    """True from `valid_from` until just before `valid_until`. None is an open end.
+
+    Times, here and in questions, may be in any zone.
+    """
 
     id: str
     text: str

@@ -34,6 +34,17 @@ class Question(NamedTuple):
     answers: tuple[str, ...]
     control: tuple[str, ...]
     """What a retriever that matches the topic perfectly but ignores time would return."""
+    limit: int = LIMIT
+
+    @classmethod
+    def about(cls, text: str, at: datetime, facts: list[TimedFact]) -> "Question":
+        """The question that those of a topic's facts answer which hold at that time."""
+        answers = (
+            fact.id
+            for fact in facts
+            if (fact.valid_from or _DAWN) <= at < (fact.valid_until or _DUSK)
+        )
+        return cls(text, at, tuple(answers), tuple(fact.id for fact in facts[:LIMIT]))
 
 
 class Workload(NamedTuple):
@@ -71,7 +82,7 @@ def choose(histories: Histories, criterion: Criterion, size: int, seed: int) -> 
     asked = list(islice(filter(None, chain.from_iterable(zip_longest(*offers))), size))
 
     entries = sorted(
-        {(topic, place) for topic, at in asked for place in _nearest(histories[topic], at)}
+        {(topic, place) for topic, at in asked for place in nearest(histories[topic], at)}
     )
     # Shuffled before they are numbered, so that neither order nor id gives time away.
     shuffle(entries)
@@ -81,7 +92,7 @@ def choose(histories: Histories, criterion: Criterion, size: int, seed: int) -> 
         value, start, end = histories[topic][place]
         facts.append(TimedFact(f"f{number}", f"{topic} {value}", start, end))
         on_topic.setdefault(topic, []).append(facts[-1])
-    return Workload(facts, [_question(topic, at, on_topic[topic]) for topic, at in asked])
+    return Workload(facts, [Question.about(topic, at, on_topic[topic]) for topic, at in asked])
 
 
 def _moments(history: list[Tenure], criterion: Criterion) -> Iterator[datetime]:
@@ -97,7 +108,7 @@ def _moments(history: list[Tenure], criterion: Criterion) -> Iterator[datetime]:
             yield at
 
 
-def _nearest(history: list[Tenure], at: datetime) -> list[int]:
+def nearest(history: list[Tenure], at: datetime) -> list[int]:
     """The places of the answers, and of the distractors that only just miss the time."""
     distances = [
         max(timedelta(0), (tenure.start or _DAWN) - at, at - (tenure.end or _DUSK))
@@ -106,10 +117,3 @@ def _nearest(history: list[Tenure], at: datetime) -> list[int]:
     answers = distances.count(timedelta(0))
     wanted = answers + max(_LEAST_DISTRACTORS, _DISTRACTORS_PER_ANSWER * answers)
     return sorted(range(len(history)), key=distances.__getitem__)[:wanted]
-
-
-def _question(topic: str, at: datetime, facts: list[TimedFact]) -> Question:
-    answers = (
-        fact.id for fact in facts if (fact.valid_from or _DAWN) <= at < (fact.valid_until or _DUSK)
-    )
-    return Question(topic, at, tuple(answers), tuple(fact.id for fact in facts[:LIMIT]))
