@@ -51,7 +51,10 @@ def table(results: list[Result]) -> Iterator[str]:
         "Dataset", "Gate", "Threshold", "Reference", "Semantica", *(["API"] if with_api else [])
     )
     datasets = [dataset for dataset, _ in reference]
+    quiet = _quiet_guards(results)
     for key in sorted(reference, key=lambda key: datasets.index(key[0])):
+        if key[1] in quiet:
+            continue
         ours = reference[key]
         name = f"`{ours['name']}`" + ("\\*" if ours.get("guard") else "")
         cells = [ours["dataset"], name, ours.get("threshold", "reported"), _cell(ours)]
@@ -59,6 +62,16 @@ def table(results: list[Result]) -> Iterator[str]:
             api = [theirs.get("api") or ""] if with_api else []
             yield _row(*cells, _cell(theirs) if theirs else "", *api)
             cells = [""] * len(cells)
+    if quiet:
+        names = ", ".join(f"`{name}`\\*" for name in quiet)
+        yield _row("All", names, "= 0", "passed 0", "passed 0", *([""] if with_api else []))
+
+
+def _quiet_guards(results: list[Result]) -> list[str]:
+    """The guards that count faults and found none, on any dataset or API. They share one row."""
+    counting = [each for each in results if each.get("guard") and each["threshold"] == "= 0"]
+    loud = {each["name"] for each in counting if each["outcome"] != "passed"}
+    return list(dict.fromkeys(each["name"] for each in counting if each["name"] not in loud))
 
 
 def _cell(result: Result) -> str:

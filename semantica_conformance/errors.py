@@ -17,3 +17,7 @@ class MissingExtra(ConformanceError):
             f"the '{extra}' extra is not installed. "
             f'In a clone of semantica-conformance, run: pip install ".[{extra}]"'
         )
+
+
+class Unsupported(Exception):
+    """Raised by a subject that declares no such feature. The run's gates are then inapplicable."""

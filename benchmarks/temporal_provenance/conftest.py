@@ -117,6 +117,8 @@ def result(request):
     if found.outcome is Outcome.INAPPLICABLE:
         pytest.skip(f"inapplicable: {found.detail}")
     # Not by `assert`, so that an xfail cannot hide a crash, a timeout or unsound evidence.
+    if failure.get("crash") and failure["crash"] in (found.detail or ""):
+        return found
     if found.n is None or (found.outcome is Outcome.CANT_TELL and not failure.get("undecided")):
         pytest.fail(f"not measured, which no known failure excuses: {found}")
     return found

@@ -4,8 +4,11 @@ import pytest
 
 from semantica_conformance.harness.running import run
 
-LINEAGES = ["provenance-chain", "fever"]
+LINEAGES = ["provenance-chain", "varied-lineage", "fever"]
 CONCURRENT = ["concurrent-writes"]
+READS = ["reads-between-writes"]
+CONTENT = ["varied-lineage"]
+TAMPERED = ["tampered-entries"]
 
 
 @pytest.mark.gate("3.2", "lineage-completeness", datasets=LINEAGES)
@@ -39,7 +42,7 @@ def test_export_states_every_derivation(result):
     assert result.outcome == "passed", result
 
 
-@pytest.mark.gate("3.2", "monotonicity-violations", datasets=CONCURRENT)
+@pytest.mark.gate("3.2", "monotonicity-violations", datasets=CONCURRENT + READS)
 def test_revision_monotonicity_violations(result):
     assert result.outcome == "passed", result
 
@@ -49,6 +52,61 @@ def test_no_version_is_lost(result):
     assert result.outcome == "passed", result
 
 
-@pytest.mark.gate("3.2", "inverted-windows", datasets=CONCURRENT)
+@pytest.mark.gate("3.2", "inverted-windows", datasets=CONCURRENT + READS)
 def test_no_version_ends_before_it_begins(result):
+    assert result.outcome == "passed", result
+
+
+@pytest.mark.gate("3.2", "altered-content", datasets=CONTENT)
+def test_stored_content_is_written_content(result):
+    assert result.outcome == "passed", result
+
+
+@pytest.mark.gate("3.2", "unhashed-content", datasets=CONTENT)
+def test_the_checksum_covers_the_content(result):
+    assert result.outcome == "passed", result
+
+
+@pytest.mark.gate("3.2", "invented-entries", datasets=LINEAGES)
+def test_no_entry_is_invented(result):
+    assert result.outcome == "passed", result
+
+
+@pytest.mark.gate("3.2", "invented-derivations", datasets=LINEAGES)
+def test_export_invents_no_derivation(result):
+    assert result.outcome == "passed", result
+
+
+@pytest.mark.gate("3.2", "unexported-records", datasets=LINEAGES)
+def test_export_has_every_record(result):
+    assert result.outcome == "passed", result
+
+
+@pytest.mark.gate("3.2", "invented-revisions", datasets=CONCURRENT + READS)
+def test_no_revision_is_invented(result):
+    assert result.outcome == "passed", result
+
+
+@pytest.mark.gate("3.2", "wrong-ends", datasets=CONCURRENT + READS)
+def test_the_last_revision_ends_as_written(result):
+    assert result.outcome == "passed", result
+
+
+@pytest.mark.gate("3.2", "misdated-revisions", datasets=CONCURRENT + READS)
+def test_no_revision_is_misdated(result):
+    assert result.outcome == "passed", result
+
+
+@pytest.mark.gate("3.2", "stale-reads", datasets=READS)
+def test_a_read_sees_the_writes_before_it(result):
+    assert result.outcome == "passed", result
+
+
+@pytest.mark.gate("3.2", "missed-faults", datasets=TAMPERED)
+def test_the_own_check_finds_injected_faults(result):
+    assert result.outcome == "passed", result
+
+
+@pytest.mark.gate("3.2", "false-alarms", datasets=TAMPERED)
+def test_the_own_check_is_silent_on_clean_data(result):
     assert result.outcome == "passed", result

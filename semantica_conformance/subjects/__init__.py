@@ -10,13 +10,10 @@ from importlib.util import find_spec
 from typing import Any
 
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.errors import Unsupported as Unsupported
 from semantica_conformance.evidence.traits import Traits as Traits
 
 ENTRY_POINTS = "semantica_conformance.subjects"
-
-
-class Unsupported(Exception):
-    """Raised by a subject that declares no such feature. The run's gates are then inapplicable."""
 
 
 class Absent(Exception):

@@ -1,5 +1,6 @@
 """The words and times that real data has and tame workloads lack."""
 
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, timedelta, timezone
 
 MICROSECOND = timedelta(microseconds=1)
@@ -58,3 +59,25 @@ def long_text(ending: str, length: int = 300) -> str:
 def zoned(instant: datetime, turn: int) -> datetime:
     """The same instant, spelled in each of the zones in turn."""
     return instant.astimezone(ZONES[turn % len(ZONES)])
+
+
+def worded(template: str) -> Callable[[Mapping[str, str]], str]:
+    """A witness's wording, in which a long text keeps only its two ends."""
+
+    def abridged(text: str) -> str:
+        return text if len(text) <= 120 else f"{text[:40]}...{text[-40:]}"
+
+    return lambda row: template.format_map({name: abridged(text) for name, text in row.items()})
+
+
+KEYS = (
+    *(word for twins in NEAR_TWINS for word in twins),
+    *FOREIGN_WORDS,
+    *PUNCTUATED,
+    *map(long_text, ("1998", "1999")),
+    *("Paris", "Paris ", "Caf\u00e9", "Cafe\u0301", "100 wool", "null"),
+)
+"""Distinct ids, for exact lookups. Some differ only by an ending, a space or a normal form."""
+
+TEXTS = (*KEYS, "", " two\nlines\t", "0", "1.50", *(long_text(end, 4200) for end in "ab"))
+"""Distinct values, which must come back as they went in."""

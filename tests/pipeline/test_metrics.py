@@ -3,6 +3,7 @@
 import hashlib
 import operator
 import statistics
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta, timezone
 from decimal import Decimal
 from functools import partial
@@ -20,20 +21,21 @@ from semantica_conformance.suite.cases import read_cases
 from semantica_conformance.suite.toolkit import Toolkit
 from semantica_conformance.tracks import continuity_3_3, load_track
 from semantica_conformance.tracks.continuity_3_3.protocol import Document, LogEntry
-from semantica_conformance.tracks.lineage_3_2 import driving, workloads
+from semantica_conformance.tracks.lineage_3_2 import lineage_trial, workloads
 from semantica_conformance.tracks.lineage_3_2.entailment import entailment_trial
 from semantica_conformance.tracks.lineage_3_2.protocol import Entry, Recipe
-from semantica_conformance.tracks.model import Metric, Reading, Settings, Trial
-from semantica_conformance.tracks.revisions_2_2.histories import load_and_read_back
+from semantica_conformance.tracks.model import Metric, Reading, Settings
+from semantica_conformance.tracks.revisions_2_2.histories import history_trial
 from semantica_conformance.tracks.revisions_2_2.protocol import Revision
+from semantica_conformance.tracks.variety import MICROSECOND
 
 seeds = pytest.mark.parametrize("seed", range(6))
 # Ids and values that would break out of an IRI, a literal or a query if they were not kept as text.
 AWKWARD = ["a b", "a.b", "a%20b", 'q"\\', "} DROP ALL #", "line\nbreak", "\u4e16\u754c", "", "$run"]
 
 
-def figures(track, kind, drive, subject):
-    trial = Trial(kind, "random", drive, "sha256:0", 0)
+def figures(track, trial, subject):
+    trial = replace(trial, dataset="random")
     scorecard = gate(record(load_track(track), [trial], subject, isolated=False).source)
     assert not [each for each in scorecard.gates if each.dataset == "random" and each.detail]
     return {each.gate: (each.value, each.n) for each in scorecard.gates if each.dataset == "random"}
@@ -67,7 +69,7 @@ def test_revision_metrics(seed, track, kind):
         entity: [
             Revision(entity, value, *window(step), *window(step))
             for step, value in enumerate(AWKWARD)
-            if random.random() < 0.9
+            for _ in range(random.choice([0, 2, *[1] * 8]))
         ]
         for entity in AWKWARD
     }
@@ -87,16 +89,26 @@ def test_revision_metrics(seed, track, kind):
     overlaps = sum(end is None or end > start for end, start in meetings)
     stored = [each for history in kept.values() for each in history]
     closed = [pair for each in stored for pair in (each[2:4], each[4:6]) if pair[1]]
+    asked = {each[:3] for each in written}
+    shown = {each[:3]: each for each in reversed(stored) if each[:3] in asked}.values()
+    last = [each for each in shown if each is kept[each.entity][-1]]
     expected = {
         "lost-writes": (len({w[:3] for w in written} - {s[:3] for s in stored}), len(written)),
         "inverted-windows": (sum(end < start for start, end in closed), len(closed)),
+        "invented-revisions": (len(stored) - len({each[:2] for each in stored}), len(stored)),
+        "misdated-revisions": (sum(each.recorded_at != at(0) for each in shown), len(shown)),
+        "wrong-ends": (
+            sum(bool(each.valid_until or each.superseded_at) for each in last),
+            len(last),
+        ),
     }
     if track == "2.2":
         expected["gap-count"], expected["overlap-count"] = (gaps, n), (overlaps, n)
         expected["revision-monotonicity"] = rate(sum(end == start for end, start in meetings), n)
     else:
         expected["monotonicity-violations"] = gaps + overlaps, n
-    assert figures(track, kind, partial(load_and_read_back, written), Store) == expected
+    trial = replace(history_trial("", [written], "sha256:0", MICROSECOND), kind=kind)
+    assert figures(track, trial, Store) == expected
 
 
 @pytest.fixture(scope="module")
@@ -107,20 +119,21 @@ def chain():
 @seeds
 def test_ancestor_metrics(seed, chain):
     random = Random(seed)
+    golds = {question.record: question.gold for question in chain.questions}
     returned = {
         leaf: {each for each in gold if random.random() < 0.8}
         | set(random.sample([*AWKWARD, leaf], random.randrange(2)))
-        for leaf, gold in chain.gold.items()
+        for leaf, gold in golds.items()
     }
 
     class Store(Ledger):
         def ancestors(self, leaf, hops):
             return returned[leaf]
 
-    hits = sum(len(returned[leaf] & set(gold)) for leaf, gold in chain.gold.items())
+    hits = sum(len(returned[leaf] & set(gold)) for leaf, gold in golds.items())
     total = sum(map(len, returned.values()))
-    assert figures("3.2", "ancestors", partial(driving.trace_ancestors, chain), Store) == {
-        "lineage-completeness": rate(hits, sum(map(len, chain.gold.values()))),
+    assert figures("3.2", lineage_trial("ancestors", chain), Store) == {
+        "lineage-completeness": rate(hits, sum(map(len, golds.values()))),
         "false-ancestors": (total - hits, total),
     }
 
@@ -150,8 +163,9 @@ def test_checksum_integrity(seed, chain):
             return entries
 
     intact = sum(entry.checksum == digest(entry.fields, recipe.fields) for entry in entries)
-    assert figures("3.2", "checksums", partial(driving.read_checksums, chain), Store) == {
-        "checksum-integrity": rate(intact, len(chain.records))
+    assert figures("3.2", lineage_trial("checksums", chain), Store) == {
+        "checksum-integrity": rate(intact, len(chain.records)),
+        "invented-entries": (0, len(entries)),
     }
 
 
@@ -171,9 +185,10 @@ def test_export_metrics(chain):
                 <urn:b> a {PROV.Entity}, {PROV.Activity} .
                 <urn:c> {PROV.specializationOf} <urn:c> ."""
 
-    found = figures("3.2", "export", partial(driving.take_export, chain), Store)
+    found = figures("3.2", lineage_trial("export", chain), Store)
     assert found["export-coverage"] == rate(derivations - 7, derivations)
     assert found["prov-violations"][0] == 2
+    assert found["invented-derivations"] == (0, derivations)
 
 
 def test_the_entailment_share(monkeypatch):
@@ -247,7 +262,24 @@ def test_continuity_metrics(seed):
         for each in documents
     )
     false = sum(any(node not in mentions[source] for source in sources(node)) for node in names)
-    assert figures("3.3", "pipeline", partial(continuity_3_3.process, documents), Pipeline) == {
+    by_id = {entry.id: entry for entry in log}
+
+    def sound(entry, parent):
+        if parent is None or parent.stage == "graph":
+            return bool(parent) and entry[1:3] == parent[1:3]
+        if entry.stage == "graph":
+            return entry.about in mentions[parent.about]
+        return entry.about == parent.about and parent.stage in ("ingest", entry.stage)
+
+    links = [(entry, by_id.get(parent)) for entry in log for parent in entry.parents]
+    unbuilt = sum(
+        any(logged("graph", node) and node not in nodes for node in each.entities)
+        for each in documents
+    )
+    assert figures("3.3", continuity_3_3.pipeline_trial("", documents, "sha256:0"), Pipeline) == {
+        "false-links": (sum(not sound(*link) for link in links), len(log)),
+        "invented-entries": (0, len(log)),
+        "false-completions": (unbuilt, len(documents)),
         "chain-continuity": rate(intact, len(documents)),
         "orphan-rate": rate(sum(not sources(node) for node in nodes), len(nodes)),
         "audit-log-completeness": rate(stages, 3 * len(documents)),

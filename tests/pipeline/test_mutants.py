@@ -74,5 +74,5 @@ def test_a_reasoner_that_lacks_one_axiom_fails_the_entailment_gate():
 def test_the_tamper_report_names_the_field_that_no_checksum_covers():
     scorecard = gate(small_evidence("3.2", lineage.UnhashedQuote, sample=50).source)
     (report,) = scorecard.measurements
-    assert report.witness == ("missed: changing quote",)
+    assert report.witness == ("missed: changing quote of the middle entry",)
     assert report.value == pytest.approx(11 / 12)

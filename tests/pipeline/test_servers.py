@@ -14,10 +14,20 @@ from tests.support import ROOT, run_command
 pytestmark = pytest.mark.xdist_group("servers")
 
 
-class FaultyRevisions(revisions.ValidTimeGap, revisions.ReadsOutsideLock):
+class FaultyRevisions(
+    revisions.ValidTimeGap,
+    revisions.ReadsOutsideLock,
+    revisions.CachesReads,
+    revisions.NeverEnds,
+    revisions.KeepsAPlaceholder,
+    revisions.ChecksWithInclusiveEnds,
+    revisions.ChecksOnlyForOverlaps,
+):
     def load_revisions(self, loaded):
+        if len(loaded) < 3:
+            return super().load_revisions(loaded)
         first, _lost, third, *rest = loaded
-        inverted = third._replace(valid_until=first.valid_from)
+        inverted = third._replace(valid_until=first.valid_from, recorded_at=first.valid_from)
         super().load_revisions([first._replace(superseded_at=None), inverted, *rest])
 
 
@@ -29,12 +39,25 @@ class FaultyLedger(
     lineage.InclusiveEnds,
     lineage.UnhashedQuote,
     lineage.ExportsNoDerivations,
+    lineage.CutsQuotes,
+    lineage.ListsAStrayEntry,
+    lineage.VerifiesEachEntryAlone,
 ):
     def checksum_recipe(self):
         return lineage.Recipe(("id", "quote", "recorded_at"), "\n\u00e9\u4e16")
 
 
-class FaultyPipeline(continuity.BorrowedSource, continuity.StrayNode, continuity.UnloggedEmbedding):
+class FaultyExport(lineage.ExportsOnlyDerivations, lineage.ExportsGrandparents):
+    pass
+
+
+class FaultyPipeline(
+    continuity.BorrowedSource,
+    continuity.StrayNode,
+    continuity.UnloggedEmbedding,
+    continuity.IngestsTwice,
+    continuity.LogsAhead,
+):
     pass
 
 
@@ -44,6 +67,7 @@ class FaultyPipeline(continuity.BorrowedSource, continuity.StrayNode, continuity
         *((track, "reference") for track in ("2.2", "3.2", "3.3")),
         ("2.2", FaultyRevisions),
         ("3.2", FaultyLedger),
+        ("3.2", FaultyExport),
         ("3.3", FaultyPipeline),
     ],
 )
@@ -58,7 +82,7 @@ def test_the_command_judges_plain_turtle_in_a_graph_of_an_endpoint(server):
     server.load("<urn:a> <urn:b> <urn:c> .", graph="urn:example:other")
     done = run_command("gate", "--endpoint", server.url, "--format", "json")
     assert done.returncode == 0, done.stderr
-    assert len(json.loads(done.stdout)["gates"]) == 4
+    assert len(json.loads(done.stdout)["gates"]) == 7
     assert gate(endpoint=server.url, graphs=["urn:example:evidence"])
     with pytest.raises(ConformanceError, match="holds no run"):
         gate(endpoint=server.url, graphs=["urn:example:other"])

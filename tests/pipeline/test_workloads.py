@@ -60,7 +60,7 @@ def test_wikidata_edits_in_one_second_are_ordered_by_revision_id(tmp_path):
     )
     track = load_track("2.2")
     *_, trial = track.trials(Settings(tmp_path))
-    assert [revision.value for revision in trial.drive.args[0]] == ["9", "10", "30"]
+    assert [revision.value for revision in trial.drive.args[0][0]] == ["9", "10", "30"]
     result = gate(record(track, [trial], isolated=False).source).find("revision-monotonicity")
     assert (result.value, result.n, result.synthetic) == (1, 4, False)
 
@@ -75,7 +75,7 @@ def test_a_fever_claim_leads_to_its_sentences_their_pages_and_the_snapshot(tmp_p
         ],
     )
     lineage = workloads.fever(datasets.find("fever", tmp_path), Settings())
-    assert {leaf: set(gold) for leaf, gold in lineage.gold.items()} == {
+    assert {each.record: set(each.gold) for each in lineage.questions} == {
         "claim/1": {"sentence/A/0", "sentence/B/2", "page/A", "page/B", "wikipedia-2017-06"}
     }
     assert lineage.note == "left out: 1 claim with no evidence"

@@ -1,6 +1,6 @@
-"""Pipelines that lose or invent one link, at the seventh document."""
+"""Pipelines that lose or invent one link, at the seventh document, or mishandle a failure."""
 
-from semantica_conformance.subjects.reference.continuity import Pipeline
+from semantica_conformance.subjects.reference.continuity import Pipeline, embedding
 from semantica_conformance.tracks.continuity_3_3.protocol import Document
 
 
@@ -48,7 +48,7 @@ class UnloggedEmbedding(_FaultyOnce):
 class MislabelledEmbedding(_FaultyOnce):
     """The links resolve, but the embedding on the way is logged as another document's."""
 
-    fails = ("chain-continuity", "audit-log-completeness")
+    fails = ("chain-continuity", "audit-log-completeness", "false-links", "invented-entries")
 
     def log(self, stage: str, about: str, parents: tuple[str, ...], output: str) -> str:
         mislabelled = self.faulty and stage == "embedding"
@@ -56,7 +56,7 @@ class MislabelledEmbedding(_FaultyOnce):
 
 
 class DroppedNode(_FaultyOnce):
-    fails = ("chain-continuity",)
+    fails = ("chain-continuity", "false-completions")
 
     def add_node(self, entity: str) -> None:
         if not self.faulty:
@@ -75,7 +75,7 @@ class StrayNode(_FaultyOnce):
 class BorrowedSource(_FaultyOnce):
     """Also credits the embedding of the document before."""
 
-    fails = ("false-sources",)
+    fails = ("false-sources", "false-links")
 
     def __init__(self) -> None:
         super().__init__()
@@ -88,3 +88,27 @@ class BorrowedSource(_FaultyOnce):
         if stage == "embedding":
             self._embeddings.append(entry)
         return entry
+
+
+class IngestsTwice(_FaultyOnce):
+    fails = ("invented-entries",)
+
+    def log(self, stage: str, about: str, parents: tuple[str, ...], output: str) -> str:
+        if self.faulty and stage == "ingest":
+            super().log(stage, about, parents, output)
+        return super().log(stage, about, parents, output)
+
+
+class LogsAhead(Pipeline):
+    """Logs every stage before it does the work, so a failed embedding leaves a complete log."""
+
+    fails = ("false-completions",)
+
+    def process(self, document: Document) -> None:
+        ingested = self.log("ingest", document.id, (), document.text)
+        embedded = self.log("embedding", document.id, (ingested,), "pending")
+        for entity in document.entities:
+            self.log("graph", entity, (embedded,), entity)
+        embedding(document.text)
+        for entity in document.entities:
+            self.add_node(entity)

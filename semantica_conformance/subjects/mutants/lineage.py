@@ -1,12 +1,12 @@
 """Provenance logs with one fault in their lineage, checksums, export or locking."""
 
-import time
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from pyoxigraph import NamedNode, Triple
 
 from semantica_conformance.rdf.vocabulary import PROV, RDF
+from semantica_conformance.subjects.mutants.revisions import yield_to_other_writers
 from semantica_conformance.subjects.reference.lineage import Ledger
 from semantica_conformance.tracks.lineage_3_2.protocol import Entry, Recipe, Record
 from semantica_conformance.tracks.revisions_2_2.protocol import Revision
@@ -29,7 +29,7 @@ class OwnAncestor(Ledger):
 
 
 class CorruptField(Ledger):
-    fails = ("checksum-integrity",)
+    fails = ("checksum-integrity", "altered-content", "unhashed-content")
 
     def entries(self) -> Iterator[Entry]:
         self.tamper(next(iter(self._positions)), "quote")
@@ -37,7 +37,7 @@ class CorruptField(Ledger):
 
 
 class MissingEntry(Ledger):
-    fails = ("checksum-integrity",)
+    fails = ("checksum-integrity", "altered-content", "unhashed-content")
 
     def entries(self) -> Iterator[Entry]:
         _, *rest = super().entries()
@@ -45,9 +45,7 @@ class MissingEntry(Ledger):
 
 
 class UnhashedQuote(Ledger):
-    """Passes every gate. Only the tamper report shows what its checksums leave out."""
-
-    fails = ()
+    fails = ("unhashed-content",)
 
     def checksum_recipe(self) -> Recipe:
         fields, separator = super().checksum_recipe()
@@ -55,13 +53,14 @@ class UnhashedQuote(Ledger):
 
 
 class CyclicExport(Ledger):
-    fails = ("prov-violations",)
+    fails = ("prov-violations", "invented-derivations")
 
     def statements(self) -> Iterator[Triple]:
         statements = list(super().statements())
-        last = next(each for each in reversed(statements) if each.predicate == PROV.wasDerivedFrom)
-        assert isinstance(last.object, NamedNode)
-        return iter([*statements, Triple(last.object, PROV.wasDerivedFrom, last.subject)])
+        for last in [each for each in statements if each.predicate == PROV.wasDerivedFrom][-1:]:
+            assert isinstance(last.object, NamedNode)
+            statements.append(Triple(last.object, PROV.wasDerivedFrom, last.subject))
+        return iter(statements)
 
 
 class EntityAsActivity(Ledger):
@@ -94,9 +93,8 @@ class LastWriterWins(Ledger):
     fails = ("lost-writes",)
 
     def track(self, record: Record) -> None:
-        if not (known := list(self._positions[record.id])):
-            return super().track(record)
-        time.sleep(0.05)
+        known = list(self._positions[record.id])
+        yield_to_other_writers()
         with self._lock:
             self._positions[record.id] = known
             self.append(record, self.now())
@@ -105,7 +103,92 @@ class LastWriterWins(Ledger):
 class BackwardClock(Ledger):
     """Its clock steps back a second, once, and nothing holds it."""
 
-    fails = ("inverted-windows",)
+    fails = ("inverted-windows", "misdated-revisions")
 
     def now(self) -> datetime:
         return super().now() - timedelta(seconds=1 if self._length == 7 else 0)
+
+
+class CutsQuotes(Ledger):
+    fails = ("altered-content", "unhashed-content")
+
+    def track(self, record: Record) -> None:
+        super().track(record._replace(quote=record.quote[:255]))
+
+
+class ListsAStrayEntry(Ledger):
+    fails = ("invented-entries",)
+
+    def entries(self) -> Iterator[Entry]:
+        first, *rest = super().entries()
+        return iter([first, first._replace(id="stray"), *rest])
+
+
+class ExportsGrandparents(Ledger):
+    """States what it infers, though derivation is not transitive."""
+
+    fails = ("invented-derivations",)
+
+    def statements(self) -> Iterator[Triple]:
+        yield from super().statements()
+        for record in self._positions:
+            for ancestor in map(NamedNode, map(self.exported_iri, self.ancestors(record, 2))):
+                yield Triple(NamedNode(self.exported_iri(record)), PROV.wasDerivedFrom, ancestor)
+
+
+class ExportsOnlyDerivations(Ledger):
+    fails = ("unexported-records",)
+
+    def statements(self) -> Iterator[Triple]:
+        return (each for each in super().statements() if each.predicate == PROV.wasDerivedFrom)
+
+
+class RepeatsTheLastVersion(Ledger):
+    fails = ("invented-revisions",)
+
+    def versions(self, record: str) -> Iterator[Revision]:
+        *earlier, last = super().versions(record)
+        closed = last._replace(valid_until=last.valid_from, superseded_at=last.recorded_at)
+        return iter([*earlier, closed, last])
+
+
+class ExpiresVersions(Ledger):
+    fails = ("wrong-ends",)
+
+    def versions(self, record: str) -> Iterator[Revision]:
+        *earlier, last = super().versions(record)
+        return iter([*earlier, last._replace(valid_until=last.valid_from + timedelta(days=90))])
+
+
+class SkipsKnownVersions(Ledger):
+    """Takes a record that it once had for a duplicate, so A, B, A ends as B."""
+
+    fails = ("stale-reads", "misdated-revisions")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._known: set[Record] = set()
+
+    def track(self, record: Record) -> None:
+        if record not in self._known:
+            self._known.add(record)
+            super().track(record)
+
+
+class VerifiesEachEntryAlone(Ledger):
+    """Does not follow the chain, so it misses a deletion."""
+
+    fails = ("missed-faults",)
+
+    def verify(self) -> bool:
+        entries = filter(None, map(self._read, range(self._length)))
+        return all(fields["checksum"] == self.checksum(fields) for fields in entries)
+
+
+class RejectsNewVersions(Ledger):
+    """Expects an entry for each record, and no more."""
+
+    fails = ("false-alarms",)
+
+    def verify(self) -> bool:
+        return super().verify() and self._length == len(self._positions)

@@ -1,22 +1,32 @@
 """Revision stores that get one window wrong, or mishandle concurrent writers."""
 
+import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from semantica_conformance.subjects.reference.revisions import Revisions
-from semantica_conformance.tracks.revisions_2_2.protocol import Revision
+from semantica_conformance.tracks.revisions_2_2.protocol import Fault, Revision
 
 _MILLISECOND = timedelta(milliseconds=1)
 
 
+def yield_to_other_writers() -> None:
+    """Makes a race certain, without slowing a lone writer."""
+    if threading.current_thread() is not threading.main_thread():
+        time.sleep(0.05)
+
+
 class _OneBadRevision(Revisions):
-    """Alters one revision, near the middle of the load, that lasts more than a second."""
+    """In a load of many revisions, alters one near the middle that lasts more than a second."""
 
     def load_revisions(self, revisions: Sequence[Revision]) -> None:
         loaded = list(revisions)
-        index = next(i for i in range(len(loaded) // 2, len(loaded)) if _is_long(loaded[i]))
-        loaded[index : index + 2] = self.alter(loaded[index], loaded[index + 1])
+        for index in range(len(loaded) // 2, len(loaded) - 1):
+            revision, following = loaded[index : index + 2]
+            if revision.entity == following.entity and _is_long(revision):
+                loaded[index : index + 2] = self.alter(revision, following)
+                break
         super().load_revisions(loaded)
 
     def alter(self, revision: Revision, following: Revision) -> list[Revision]:
@@ -77,7 +87,7 @@ class MovedBoundary(_OneBadRevision):
 
 
 class ClockSteppedBack(_OneBadRevision):
-    fails = ("inverted-windows",)
+    fails = ("inverted-windows", "misdated-revisions")
 
     def alter(self, revision: Revision, following: Revision) -> list[Revision]:
         early = revision.recorded_at - _MILLISECOND
@@ -91,7 +101,7 @@ class ReadsOutsideLock(Revisions):
 
     def revise(self, entity: str, value: str) -> None:
         current = self.latest(entity)
-        time.sleep(0.05)
+        yield_to_other_writers()
         with self._lock:
             self.supersede(entity, value, current)
 
@@ -101,7 +111,7 @@ class GivesUpWhenBusy(Revisions):
 
     def revise(self, entity: str, value: str) -> None:
         if self._lock.acquire(blocking=False):
-            time.sleep(0.05)
+            yield_to_other_writers()
             self.supersede(entity, value, self.latest(entity))
             self._lock.release()
 
@@ -113,3 +123,62 @@ class ClosesEarly(Revisions):
 
     def close(self, entity: str, index: int, end: datetime) -> None:
         super().close(entity, index, end - timedelta(microseconds=1))
+
+
+class KeepsAPlaceholder(Revisions):
+    """Begins each load with an empty revision that nobody wrote."""
+
+    fails = ("invented-revisions", "stale-reads")
+
+    def load_revisions(self, revisions: Sequence[Revision]) -> None:
+        entity, _, start, _, recorded, _ = revisions[0]
+        placeholder = Revision(entity, "placeholder", start, start, recorded, recorded)
+        super().load_revisions([placeholder, *revisions])
+
+
+class NeverEnds(Revisions):
+    """Takes the last revision to be current, whatever end it was given."""
+
+    fails = ("wrong-ends",)
+
+    def revisions(self, entity: str) -> Iterator[Revision]:
+        history = list(super().revisions(entity))
+        return iter([*history[:-1], *(last._replace(valid_until=None) for last in history[-1:])])
+
+
+class OneTimeAxis(Revisions):
+    """Gives the valid time as the transaction time too."""
+
+    fails = ("misdated-revisions", "wrong-ends")
+
+    def revisions(self, entity: str) -> Iterator[Revision]:
+        for each in super().revisions(entity):
+            yield each._replace(recorded_at=each.valid_from, superseded_at=each.valid_until)
+
+
+class CachesReads(Revisions):
+    fails = ("stale-reads",)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._cache: dict[str, list[Revision]] = {}
+
+    def revisions(self, entity: str) -> Iterator[Revision]:
+        return iter(self._cache.setdefault(entity, list(super().revisions(entity))))
+
+
+class ChecksOnlyForOverlaps(Revisions):
+    fails = ("missed-faults",)
+
+    def check_consistency(self, revisions: Sequence[Revision]) -> Iterator[Fault]:
+        return (each for each in super().check_consistency(revisions) if each.kind != "gap")
+
+
+class ChecksWithInclusiveEnds(Revisions):
+    """Calls windows that meet an overlap."""
+
+    fails = ("false-alarms",)
+
+    def check_consistency(self, revisions: Sequence[Revision]) -> Iterator[Fault]:
+        yield from super().check_consistency(revisions)
+        yield from (Fault(each.entity, "overlap") for each in revisions if each.valid_until)

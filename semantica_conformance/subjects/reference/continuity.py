@@ -22,7 +22,7 @@ class Pipeline:
 
     def process(self, document: Document) -> None:
         ingested = self.log("ingest", document.id, (), document.text)
-        embedded = self.log("embedding", document.id, (ingested,), _embedding(document.text))
+        embedded = self.log("embedding", document.id, (ingested,), embedding(document.text))
         for entity in document.entities:
             self.add_node(entity)
             self.log("graph", entity, (embedded,), entity)
@@ -32,8 +32,7 @@ class Pipeline:
 
     def log(self, stage: str, about: str, parents: tuple[str, ...], output: str) -> str:
         """Record one step's output, and return the id of its entry."""
-        self._entries += 1
-        entry = NamedNode(f"{_ENTRY}{self._entries}")
+        entry = NamedNode(f"{_ENTRY}{self._entries + 1}")
         self._store.extend(
             [
                 Quad(entry, SC.stage, Literal(stage)),
@@ -42,6 +41,7 @@ class Pipeline:
                 *(Quad(entry, PROV.wasDerivedFrom, NamedNode(parent)) for parent in parents),
             ]
         )
+        self._entries += 1
         return entry.value
 
     def graph_nodes(self) -> Iterator[str]:
@@ -60,9 +60,11 @@ class Pipeline:
         return tuple(each.value for each in objects if isinstance(each, Literal | NamedNode))
 
 
-def _embedding(text: str) -> str:
+def embedding(text: str) -> str:
     """A hashed bag of words."""
     counts = Counter(zlib.crc32(word.encode()) % _DIMENSIONS for word in text.lower().split())
+    if not counts:
+        raise ValueError("the text has no words to embed")
     return " ".join(str(counts[dimension]) for dimension in range(_DIMENSIONS))
 
 

@@ -9,7 +9,7 @@ from pyoxigraph import Literal, NamedNode, Quad, Store
 
 from semantica_conformance.rdf.vocabulary import PROV, SC, XSD
 from semantica_conformance.subjects import Api
-from semantica_conformance.tracks.revisions_2_2.protocol import Revision
+from semantica_conformance.tracks.revisions_2_2.protocol import Fault, Revision
 
 _TIMES = (SC.validFrom, SC.validUntil, SC.recordedAt, SC.supersededAt)
 _TICK = timedelta(microseconds=1)
@@ -32,6 +32,18 @@ class Revisions:
 
     def revisions(self, entity: str) -> Iterator[Revision]:
         return (self._read(entity, index) for index in range(self._lengths.get(entity, 0)))
+
+    def check_consistency(self, revisions: Sequence[Revision]) -> Iterator[Fault]:
+        latest: dict[str, Revision] = {}
+        for later in revisions:
+            if earlier := latest.get(later.entity):
+                for end, start in (
+                    (earlier.valid_until, later.valid_from),
+                    (earlier.superseded_at, later.recorded_at),
+                ):
+                    if end != start:
+                        yield Fault(later.entity, "gap" if end and end < start else "overlap")
+            latest[later.entity] = later
 
     def latest(self, entity: str) -> int | None:
         return self._lengths[entity] - 1 if entity in self._lengths else None

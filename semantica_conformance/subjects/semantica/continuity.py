@@ -35,10 +35,13 @@ class Modules:
             self._algorithms = AlgorithmTrackerWithProvenance(provenance=True)
             self._manager = ProvenanceManager()
         self._nodes: set[str] = set()
+        self._documents: dict[str, str] = {}
+        """By path, since not every id can name a file."""
 
     def process(self, document: Document) -> None:
-        path = Path(self._scratch.name, f"{document.id}.txt")
-        path.write_text(document.text, encoding="utf-8")
+        path = Path(self._scratch.name, f"{len(self._documents)}.txt")
+        self._documents[str(path)] = document.id
+        path.write_text(document.text, encoding="utf-8", errors="surrogateescape")
         text = self._ingestor.ingest_file(path).content.decode()
         (vector,) = self._embedder.generate_embeddings([text])
         entities = [
@@ -58,13 +61,13 @@ class Modules:
         for entry in self._manager.audit_log(format="json"):
             stage = _STAGES.get(entry["entity_type"], "other")
             parents = filter(None, [entry["parent_entity_id"], *entry["used_entities"]])
-            yield LogEntry(entry["entity_id"], stage, _about(entry, stage), tuple(parents))
+            yield LogEntry(entry["entity_id"], stage, self._about(entry, stage), tuple(parents))
 
-
-def _about(entry: dict[str, Any], stage: str) -> str:
-    if stage == "graph":  # an archived version's id is `<id>:v:<time>`
-        return str(entry["entity_id"]).partition(":v:")[0]
-    return Path(entry["source_document"]).stem
+    def _about(self, entry: dict[str, Any], stage: str) -> str:
+        if stage == "graph":  # an archived version's id is `<id>:v:<time>`
+            return str(entry["entity_id"]).partition(":v:")[0]
+        source: str = entry["source_document"]
+        return self._documents.get(source, source)
 
 
 def _ingest_mixin() -> None:

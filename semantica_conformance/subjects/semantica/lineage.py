@@ -58,8 +58,8 @@ class Manager:
 
     def entries(self) -> Iterator[Entry]:
         for entry in self._manager.audit_log(format="json"):
-            hashed = {name: _text(entry[name]) for name in _RECIPE.fields}
-            yield Entry(entry["entity_id"], hashed, entry["checksum"])
+            stored = {name: _text(value) for name, value in entry.items()}
+            yield Entry(entry["entity_id"], stored, entry["checksum"])
 
     def checksum_recipe(self) -> Recipe:
         return _RECIPE

@@ -8,16 +8,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Any
 
 from semantica_conformance.subjects import Api, require
-from semantica_conformance.tracks.revisions_2_2.protocol import Revision
+from semantica_conformance.tracks.revisions_2_2.protocol import Fault, Revision
 
 Fact = dict[str, Any]
 
 _AUTHOR = "conformance@example.org"
+_NUMBERS = count()
+_FAULTS = {"gap_after_restart": "gap", "overlapping_same_edge": "overlap"}
 
 
 class Snapshots:
@@ -32,22 +34,29 @@ class Snapshots:
         self._manager = TemporalVersionManager()
 
     def load_revisions(self, revisions: Sequence[Revision]) -> None:
-        graph = {"entities": [], "relationships": list(map(_fact, revisions))}
-        self._manager.create_snapshot(graph, "loaded", _AUTHOR, "Loaded revisions")
+        self._add(self._newest().get("relationships", []), revisions)
 
     def revise(self, entity: str, value: str) -> None:
-        now = datetime.now(UTC)
-        if not (versions := self._manager.list_versions()):
-            self.load_revisions([Revision(entity, value, now, None, now, None)])
-            return
-        newest = self._manager.get_version(versions[-1]["label"])
+        now, newest = datetime.now(UTC), self._newest()
+        facts = newest.get("relationships", [])
         live = [
             fact["id"]
-            for fact in newest["relationships"]
+            for fact in facts
             if fact["source"] == entity and _end(fact.get("superseded_at")) is None
         ]
+        if not live:
+            self._add(facts, [Revision(entity, value, now, None, now, None)])
+            return
         revision = {"fact_ids": live, "new_valid_from": now.isoformat(), "reason": value}
         self._manager.apply_revision(newest, revision | {"author": _AUTHOR})
+
+    def _newest(self) -> dict[str, Any]:
+        versions = self._manager.list_versions()
+        return self._manager.get_version(versions[-1]["label"]) if versions else {}
+
+    def _add(self, facts: list[Fact], revisions: Sequence[Revision]) -> None:
+        graph = {"entities": [], "relationships": [*facts, *map(_fact, revisions)]}
+        self._manager.create_snapshot(graph, f"loaded-{next(_NUMBERS)}", _AUTHOR, "Revisions")
 
     def revisions(self, entity: str) -> list[Revision]:
         return sorted(self._histories[entity], key=lambda revision: revision.recorded_at)
@@ -73,7 +82,7 @@ def _fact(revision: Revision) -> Fact:
         if isinstance(time, datetime)
     }
     ends = {"source": revision.entity, "target": "state", "type": "HAS"}
-    return {"id": f"{revision.entity}/{revision.value}", "value": revision.value, **ends, **times}
+    return {"id": f"fact-{next(_NUMBERS)}", "value": revision.value, **ends, **times}
 
 
 def _revision(fact: Fact) -> Revision:
@@ -133,6 +142,22 @@ class Provenance:
             )
 
 
+class Validator:
+    """`TemporalGraphQuery.validate_temporal_consistency`, at its finest unit of time."""
+
+    def check_consistency(self, revisions: Sequence[Revision]) -> Iterator[Fault]:
+        from semantica.kg import TemporalGraphQuery
+
+        facts = {fact["id"]: fact for fact in map(_fact, revisions)}
+        entities = [{"id": name} for name in {"state", *(each.entity for each in revisions)}]
+        report = TemporalGraphQuery(temporal_granularity="second").validate_temporal_consistency(
+            {"entities": entities, "relationships": list(facts.values())}
+        )
+        for issue in (*report.errors, *report.warnings):
+            kind = _FAULTS.get(issue["issue_type"], issue["issue_type"])
+            yield Fault(facts[issue["fact_id"]]["source"], kind)
+
+
 def _has_method(module: str, name: str) -> None:
     from importlib import import_module
 
@@ -146,14 +171,6 @@ def _two_revisions() -> dict[str, list[Fact]]:
         Revision("a", "new", second, None, second, None),
     ]
     return {"entities": [{"id": "a"}, {"id": "state"}], "relationships": [*map(_fact, revisions)]}
-
-
-def _validate_consistency() -> str:
-    from semantica.kg.temporal_query import validate_temporal_consistency
-
-    report = validate_temporal_consistency(_two_revisions())
-    issues = [issue["issue_type"] for issue in (*report.errors, *report.warnings)]
-    return f"for [2020, 2021) then [2021, open) it reports {', '.join(issues) or 'nothing'}"
 
 
 def _query_at_time() -> str:
@@ -175,10 +192,12 @@ def _change_management() -> str:
 
 APIS = (
     Api(Snapshots, "create_snapshot", kinds=("history",)),
+    # Each revision copies every fact into a new snapshot, so hundreds of writes take minutes.
     Api(Snapshots, "apply_revision", kinds=("concurrent",)),
-    Api(Provenance, "ProvenanceManager in memory"),
+    Api(Provenance, "ProvenanceManager in memory", kinds=("history", "concurrent", "reads")),
     # One transaction for each write makes 50,000 revisions take minutes.
     Api(partial(Provenance, sqlite=True), "ProvenanceManager on SQLite", kinds=("concurrent",)),
+    Api(Validator, "validate_temporal_consistency", kinds=("consistency",)),
 )
 PROBES = {
     **{
@@ -188,5 +207,4 @@ PROBES = {
     },
     "change_management.TemporalVersionManager": _change_management,
     "TemporalGraphQuery": _query_at_time,
-    "validate_temporal_consistency()": _validate_consistency,
 }

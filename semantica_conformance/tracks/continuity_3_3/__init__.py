@@ -1,12 +1,13 @@
 """Track 3.3: does provenance survive the way from ingest to embedding to graph to audit log?"""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from semantica_conformance.evidence.recorder import Recorder, literal, node
+from semantica_conformance.tracks.continuity_3_3 import driving, workloads
 from semantica_conformance.tracks.continuity_3_3.protocol import Document, DocumentPipeline
-from semantica_conformance.tracks.fixtures import read_fixture
+from semantica_conformance.tracks.fixtures import digest_of
 from semantica_conformance.tracks.model import Kind, Metric, Settings, Track, Trial
+from semantica_conformance.tracks.variety import worded
 
 _BROKEN_HOPS = (
     "document -> ingest: the log has no ingest entry for {document}",
@@ -17,36 +18,21 @@ _BROKEN_HOPS = (
 
 
 def trials(settings: Settings) -> Iterator[Trial]:
-    fixture, digest = read_fixture("e2e_provenance.json")
-    documents = [
-        Document(each["id"], each["text"], tuple(each["trace"]["graph"]))
-        for each in settings.sampled(fixture["documents"])
-    ]
-    drive = partial(process, documents)
-    yield Trial("pipeline", "e2e-provenance", drive, digest, len(documents), synthetic=True)
+    yield pipeline_trial("e2e-provenance", *workloads.generated(settings))
+    for dataset, documents in (
+        ("varied-documents", list(workloads.varied())),
+        ("failing-documents", list(workloads.failing())),
+    ):
+        yield pipeline_trial(dataset, documents, digest_of(ascii(documents)))
 
 
-def process(
-    documents: Sequence[Document], open_pipeline: Callable[[], DocumentPipeline], evidence: Recorder
-) -> None:
-    pipeline = open_pipeline()
-    for document in documents:
-        mentions = ", ".join(node("node", entity) for entity in document.entities)
-        evidence.add(f"{node('document', document.id)} a sc:Document ; sc:mentions {mentions} .")
-        pipeline.process(document)
-    for name in pipeline.graph_nodes():
-        evidence.add(f"{node('node', name)} a sc:GraphNode .")
-    for entry in pipeline.audit_log():
-        about = node("node" if entry.stage == "graph" else "document", entry.about)
-        parents = "".join(f" ; prov:wasDerivedFrom {node('entry', each)}" for each in entry.parents)
-        evidence.add(
-            f"{node('entry', entry.id)} a sc:LogEntry ; sc:stage {literal(entry.stage)} ; "
-            f"sc:about {about}{parents} ."
-        )
+def pipeline_trial(dataset: str, documents: Sequence[Document], digest: str) -> Trial:
+    drive, given = partial(driving.process, documents), partial(driving.submitted, documents)
+    return Trial("pipeline", dataset, drive, digest, len(documents), synthetic=True, given=given)
 
 
 def _broken_hop(row: Mapping[str, str]) -> str:
-    return _BROKEN_HOPS[int(row["hops"])].format_map(row)
+    return worded(_BROKEN_HOPS[int(row["hops"])])(row)
 
 
 TRACK = Track(
@@ -68,18 +54,40 @@ TRACK = Track(
                     "orphan-rate",
                     "The share of graph nodes that lead back to no ingested document.",
                     interval="wilson",
-                    witness="node {node} leads back to no ingested document",
+                    witness=worded("node {node} leads back to no ingested document"),
                 ),
                 Metric(
                     "audit-log-completeness",
                     "The share of each document's three stages that the audit log shows.",
                     interval="wilson",
-                    witness="the log has no {stage} entry for {first} ({missing} in all)",
+                    witness=worded("the log has no {stage} entry for {first} ({missing} in all)"),
                 ),
                 Metric(
                     "false-sources",
                     "Graph nodes that lead back to a document which does not mention them.",
-                    witness="node {node} leads back to {document}, which does not mention it",
+                    witness=worded(
+                        "node {node} leads back to {document}, which does not mention it"
+                    ),
+                ),
+                Metric(
+                    "false-links",
+                    "Links in the log that lead nowhere, backwards, or to another document.",
+                    witness=worded(
+                        "the {stage} entry for {about} cannot derive from entry {parent}"
+                    ),
+                ),
+                Metric(
+                    "invented-entries",
+                    "Log entries for work that nobody asked for.",
+                    witness=worded(
+                        "the log has more {stage} entries for {about} than it was given"
+                    ),
+                ),
+                Metric(
+                    "false-completions",
+                    "Documents that the log shows as done, though their processing failed.",
+                    witness=worded("the log shows {document} in the graph, but {reason}"),
+                    since=2,
                 ),
             ),
         ),

@@ -23,7 +23,10 @@ class LogEntry(NamedTuple):
 
 class DocumentPipeline(Protocol):
     def process(self, document: Document) -> None:
-        """Ingest the document, embed it, and add its entities to the graph."""
+        """Ingest the document, embed it, and add its entities to the graph.
+
+        It may raise for an empty or undecodable text or name. The pipeline must then carry on.
+        """
 
     def graph_nodes(self) -> Iterable[str]:
         """The id of every node now in the graph."""

@@ -4,70 +4,100 @@ from collections.abc import Iterator
 from functools import partial
 
 from semantica_conformance import datasets
-from semantica_conformance.tracks.fixtures import digest_of
-from semantica_conformance.tracks.lineage_3_2 import driving, workloads
+from semantica_conformance.tracks.lineage_3_2 import content, driving, workloads
 from semantica_conformance.tracks.lineage_3_2.checksums import checksum_integrity
 from semantica_conformance.tracks.lineage_3_2.entailment import entailment_trial
 from semantica_conformance.tracks.lineage_3_2.protocol import ProvenanceStore
+from semantica_conformance.tracks.lineage_3_2.tampering import tampering_trial
 from semantica_conformance.tracks.lineage_3_2.violations import prov_violations
 from semantica_conformance.tracks.model import Kind, Metric, Settings, Track, Trial, Untested
-from semantica_conformance.tracks.revisions_2_2.histories import concurrent_trial
+from semantica_conformance.tracks.revisions_2_2.contention import concurrent_trial
 from semantica_conformance.tracks.revisions_2_2.metrics import (
-    INVERTED_WINDOWS,
+    HISTORY_GUARDS,
     LOST_WRITES,
+    OWN_CHECK_GUARDS,
+    STALE_READS,
     pair_metric,
 )
+from semantica_conformance.tracks.revisions_2_2.reads import reads_trial
+from semantica_conformance.tracks.variety import worded
 
-_DRIVES = {
-    "ancestors": driving.trace_ancestors,
-    "checksums": driving.read_checksums,
-    "export": driving.take_export,
+_GIVEN_AND_DRIVE = {
+    "ancestors": (driving.gold_ancestors, driving.trace_ancestors),
+    "checksums": (driving.written_records, driving.read_checksums),
+    "content": (content.written_parts, content.read_content),
+    "export": (driving.written_derivations, driving.take_export),
 }
+_KINDS = ("ancestors", "checksums", "export")
 
 
 def trials(settings: Settings) -> Iterator[Trial | Untested]:
-    yield from _lineage_trials(workloads.chain(settings))
-    yield concurrent_trial(settings, driving.track_together)
-    digest, size = digest_of(repr(driving.TAMPERED)), len(driving.TAMPERED)
-    yield Trial("tampering", "tampered-entries", driving.tamper_in_turn, digest, size, True)
+    chain, varied = workloads.chain(settings), workloads.varied()
+    yield from (lineage_trial(kind, chain) for kind in _KINDS)
+    yield from (lineage_trial(kind, varied) for kind in ("ancestors", "content", "export"))
+    yield concurrent_trial(settings, driving.versions)
+    yield reads_trial(settings, driving.versions, loads=False)
+    yield tampering_trial(varied.records)
     yield entailment_trial()
     if copy := datasets.find("fever", settings.data_dir):
-        yield from _lineage_trials(workloads.fever(copy, settings))
+        fever = workloads.fever(copy, settings)
+        yield from (lineage_trial(kind, fever) for kind in _KINDS)
     else:
-        yield from (Untested(kind, "fever", datasets.how_to_get("fever")) for kind in _DRIVES)
+        yield from (Untested(kind, "fever", datasets.how_to_get("fever")) for kind in _KINDS)
 
 
-def _lineage_trials(lineage: workloads.Lineage) -> Iterator[Trial]:
-    for kind, drive in _DRIVES.items():
-        yield Trial(
-            kind,
-            lineage.name,
-            partial(drive, lineage),
-            lineage.digest,
-            len(lineage.records),
-            lineage.synthetic,
-            note=lineage.note,
-        )
+def lineage_trial(kind: str, lineage: workloads.Lineage) -> Trial:
+    given, drive = _GIVEN_AND_DRIVE[kind]
+    return Trial(
+        kind,
+        lineage.name,
+        partial(drive, lineage),
+        lineage.digest,
+        len(lineage.records),
+        lineage.synthetic,
+        note=lineage.note,
+        given=partial(given, lineage),
+    )
 
 
 _ANCESTORS = (
     Metric(
         "lineage-completeness",
-        "The share of gold ancestors returned within four hops.",
+        "The share of gold ancestors returned within the hops asked for.",
         interval="wilson",
-        witness="{record}: the ancestor {ancestor} was not returned",
+        witness=worded("{record}: the ancestor {ancestor} was not returned"),
     ),
     Metric(
         "false-ancestors",
         "Returned ancestors that are not ancestors.",
-        witness="{record}: {ancestor} was returned but is no ancestor",
+        witness=worded("{record}: {ancestor} was returned but is no ancestor"),
     ),
 )
-_CHECKSUMS = Metric(
-    "checksum-integrity",
-    "The share of records whose stored checksum equals the one recomputed from their fields.",
-    interval="wilson",
-    measure=checksum_integrity,
+_CHECKSUMS = (
+    Metric(
+        "checksum-integrity",
+        "The share of records whose stored checksum equals the one recomputed from their fields.",
+        interval="wilson",
+        measure=checksum_integrity,
+    ),
+    Metric(
+        "invented-entries",
+        "Stored entries that nobody wrote.",
+        witness=worded("the store holds an entry {record}, which nobody wrote"),
+        since=2,
+    ),
+)
+_CONTENT = (
+    Metric(
+        "altered-content",
+        "Parts of a record that its entry does not hold as they were written.",
+        witness=worded("{record}: the entry does not hold its {name}, '{text}'"),
+    ),
+    Metric(
+        "unhashed-content",
+        "Parts of a record that can change while its checksum does not.",
+        witness=worded("{record}: no hashed field holds its {name}, '{text}'"),
+    ),
 )
 _EXPORT = (
     Metric(
@@ -79,12 +109,23 @@ _EXPORT = (
         "export-coverage",
         "The share of the derivations written that the export states.",
         interval="wilson",
-        witness="the export does not say that {record} derives from {parent}",
+        witness=worded("the export does not say that {record} derives from {parent}"),
+    ),
+    Metric(
+        "invented-derivations",
+        "Derivations that the export states and nobody wrote.",
+        witness=worded("the export derives {name} from {parentName}, which nobody wrote"),
+    ),
+    Metric(
+        "unexported-records",
+        "Records of which the export says nothing.",
+        witness=worded("the export says nothing of {record}"),
+        since=2,
     ),
 )
 _MONOTONICITY = pair_metric(
     "monotonicity-violations",
-    "Gaps and overlaps between the versions that concurrent writers leave.",
+    "Gaps and overlaps between the versions of a record.",
     "faults",
     ("gap", "overlap"),
 )
@@ -107,10 +148,17 @@ TRACK = Track(
     protocol=ProvenanceStore,
     kinds=(
         Kind("ancestors", _ANCESTORS),
-        Kind("checksums", (_CHECKSUMS,)),
+        Kind("checksums", _CHECKSUMS),
+        Kind("content", (*_CHECKSUMS, *_CONTENT), since=2),
         Kind("export", _EXPORT),
-        Kind("concurrent", (_MONOTONICITY, LOST_WRITES, INVERTED_WINDOWS), shapes="revisions"),
-        Kind("tampering", (_TAMPERING,), required=False),
+        Kind(
+            "concurrent",
+            (_MONOTONICITY, LOST_WRITES, *HISTORY_GUARDS),
+            shapes="revisions",
+            steady=False,
+        ),
+        Kind("reads", (_MONOTONICITY, STALE_READS, *HISTORY_GUARDS), shapes="revisions", since=2),
+        Kind("tampering", (_TAMPERING, *OWN_CHECK_GUARDS), required=False),
         Kind("entailment", (_ENTAILMENT,), required=False),
     ),
     trials=trials,

@@ -21,7 +21,11 @@ class Entry(NamedTuple):
 
     id: str
     fields: Mapping[str, str]
-    """At least the hashed fields, each as the text that goes into the hash."""
+    """At least the hashed fields, each as the text that goes into the hash.
+
+    They hold the record's type, parents, source, quote and agent: as written, as JSON or a Python
+    literal, percent-encoded, or as a SHA-256. A field with one of those names holds just that.
+    """
     checksum: str
 
 
@@ -54,7 +58,7 @@ class ProvenanceStore(Protocol):
         """The record's history, oldest first. Each revision's value is its agent."""
 
     def stored_fields(self) -> Iterable[str]:
-        """The name of every field of an entry, hashed or not."""
+        """The name of every field of an entry, hashed or not. Optional, with the next two."""
 
     def tamper(self, record: str, field: str | None) -> None:
         """Change one stored field behind the system's back; with None, delete the entry."""
