@@ -6,8 +6,10 @@ from typing import Any
 import click
 
 from semantica_conformance.cli.common import emit, report_options, showing_progress
+from semantica_conformance.cli.scorecard_options import baseline_options, only_option
 from semantica_conformance.inputs.overwriting import require_apart
-from semantica_conformance.tracks.gauntlet.trials import DEFAULT_HISTORIES, LEVELS
+from semantica_conformance.tracks.gauntlet.levels import LEVELS
+from semantica_conformance.tracks.gauntlet.scenarios.chance import DEFAULT_HISTORIES
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -25,7 +27,9 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     type=_FILE,
     help="Run this Perseus Vault benchmark dataset in place of the default scenarios.",
 )
-@click.option("--level", type=click.Choice(LEVELS), help="Run only this level's scenarios.")
+@click.option(
+    "--level", type=click.Choice(list(LEVELS)), help="Run only this level, which must hold."
+)
 @click.option("--seed", default=0, show_default=True, help="The seed of the random histories.")
 @click.option(
     "--histories", default=DEFAULT_HISTORIES, show_default=True, help="How many random histories."
@@ -39,11 +43,13 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--timeout", type=float, help="Seconds allowed for each group of scenarios.")
 @click.option("--out", type=_FILE, help="Write the benchmark's signed JSON report to this file.")
 @click.option("--evidence", type=_FILE, help="Write the evidence, as TriG, for `gate` to judge.")
+@only_option
+@baseline_options
 @report_options
 def command(report_format: str | None, output: Path | None, **options: Any) -> None:
     """Test a bitemporal store, and shrink each failure to a minimal history.
 
-    Exits 0 if the gates pass, 1 if one fails, 2 on an error and 3 if one cannot be decided.
+    Exits 0 if a level holds and nothing fails, 1 on a failure, 2 on an error and otherwise 3.
 
     \b
     Examples:
@@ -53,7 +59,8 @@ def command(report_format: str | None, output: Path | None, **options: Any) -> N
     from semantica_conformance.harness.gauntlet import gauntlet
 
     require_apart(
-        [options["out"], options["evidence"], output], [options["dataset"], options["binary"]]
+        [options["out"], options["evidence"], output],
+        [options["dataset"], options["binary"], options["baseline"]],
     )
     with showing_progress():
         scorecard = gauntlet(**options)

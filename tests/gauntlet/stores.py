@@ -2,12 +2,14 @@
 
 import os
 import time
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
 
 from semantica_conformance.subjects import Unsupported
 from semantica_conformance.subjects.mutants import gauntlet as mutants
 from semantica_conformance.subjects.reference.gauntlet import Table
-from semantica_conformance.tracks.gauntlet.protocol import Feature, Traits
+from semantica_conformance.tracks.gauntlet.protocol import Feature, Key, Traits
+from semantica_conformance.tracks.gauntlet.transcripts import Asked, Written
+from tests.gauntlet.wrong_stores import EPOCH, Rows
 
 MILLISECOND = timedelta(milliseconds=1)
 
@@ -83,3 +85,45 @@ class OddTick(Table):
 class Exits(Table):
     def recall(self, words, now):
         os._exit(9)
+
+
+class NoRecall(Rows):
+    traits = Traits(MILLISECOND, unsupported=frozenset({Feature.RECALL}))
+    recall = None
+
+
+class RecallsEveryVersion(Rows):
+    def recall(self, words, now):
+        return [row[0] for rows in self.rows.values() for row in rows]
+
+
+class Int32(Rows):
+    traits = Traits(timedelta(seconds=1), earliest=EPOCH, latest=datetime(2038, 1, 19, tzinfo=UTC))
+
+    def bound(self, instant):
+        assert self.traits.holds(instant)
+        assert not instant.microsecond
+        return instant
+
+    stamp = bound
+
+
+def replayed(store, fault, event):
+    """Make the call that an event of a shrunk history stands for."""
+    if not isinstance(event, Written | Asked):
+        return store.restart()
+    place = int((fault.transcript.part or "/1").partition("/")[2])
+    key, zone = Key("gauntlet", f"fact{place:07}"), timezone(timedelta(minutes=event.zone))
+    key = event.key or key
+
+    def zoned(*instants):
+        return [each and each.astimezone(zone) for each in instants]
+
+    if isinstance(event, Asked):
+        sought = " ".join(event.words) or key
+        times = filter(None, zoned(event.known, event.valid))
+        return tuple(sorted(getattr(store, event.method)(sought, *times)))
+    times = zoned(event.start, event.end, event.began)
+    if event.value is not None:
+        return store.put(key, event.value, *times)
+    return store.delete_portion(key, *times) if event.start else store.delete(key, times[-1])

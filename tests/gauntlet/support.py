@@ -14,9 +14,12 @@ from semantica_conformance.harness.running import record
 from semantica_conformance.subjects import mariadb
 from semantica_conformance.tracks.gauntlet import TRACK
 from semantica_conformance.tracks.gauntlet.driving import Driver
-from semantica_conformance.tracks.gauntlet.histories import History
+from semantica_conformance.tracks.gauntlet.histories import History, worded
+from semantica_conformance.tracks.gauntlet.levels import SCENARIOS
+from semantica_conformance.tracks.gauntlet.protocol import Key
+from semantica_conformance.tracks.gauntlet.shrinking import minimal_faults
 from semantica_conformance.tracks.gauntlet.transcripts import Asked
-from semantica_conformance.tracks.gauntlet.trials import default_trials
+from semantica_conformance.tracks.model import Settings
 from tests.support import ROOT, SHARED
 
 EXAMPLE = ROOT / "fixtures/examples/bitemporal-dataset.json"
@@ -24,19 +27,31 @@ BENCHMARK = SHARED / "perseus-vault"
 
 
 @cache
-def recorded(subject, *kinds, histories=8):
-    """The evidence of those groups of scenarios, or of all."""
-    trials = [t for t in default_trials(count=histories) if not kinds or t.kind in kinds]
-    return record(TRACK, trials, subject, isolated=False)
+def recorded(subject, *only, histories=8):
+    """The evidence of those scenarios or groups, or of all."""
+    settings = Settings(sample=histories, only=tuple(sorted(only)))
+    return record(TRACK, TRACK.trials, subject, settings, isolated=False)
 
 
 @cache
-def scorecard(subject, *kinds, histories=8):
-    return gate(recorded(subject, *kinds, histories=histories).source)
+def scorecard(subject, *only, histories=8):
+    return gate(recorded(subject, *only, histories=histories).source)
+
+
+@cache
+def histories_of(scenario, seed=0, count=20):
+    return SCENARIOS[scenario].histories(Settings(seed=seed, sample=count))
+
+
+def faults_of(open_store, scenario, histories=None):
+    """The shrunk faults of one scenario."""
+    store, histories = open_store(), histories or histories_of(scenario)
+    histories = [each for each in histories if each.requires not in store.traits.lacking]
+    return minimal_faults(open_store, histories, list(map(Driver(store).run, histories)))
 
 
 def outcomes(card):
-    return {result.gate: result.outcome for result in card.gates}
+    return {result.gate: result.outcome for result in card.gates if result.gate != "level"}
 
 
 def failed(card):
@@ -44,7 +59,7 @@ def failed(card):
 
 
 def played(store, *steps):
-    return Driver(store).run(History("test", "a test", steps))
+    return Driver(store).run(History("test", "a test", tuple(worded(steps, "word")), Key("a", "b")))
 
 
 def answers(transcript):

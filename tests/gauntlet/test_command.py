@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import resource
+import shlex
 import shutil
 import sys
 from xml.etree import ElementTree
@@ -74,9 +75,10 @@ def test_a_failure_exits_1_with_its_report_evidence_and_junit(tmp_path):
         *("--out", report, "--evidence", evidence, "--format", "junit"),
     )
     assert done.exit_code == 1
-    [failure] = ElementTree.fromstring(done.stdout).iter("failure")
+    failure, _level = ElementTree.fromstring(done.stdout).iter("failure")
     assert "superseded-recall" in failure.text
     assert json.loads(report.read_text())["by_level"] == {"benchmark": {"pass": 6, "total": 7}}
+    assert json.loads(report.read_text())["levels"] == {"benchmark": False}
     again = CliRunner().invoke(main, ["gate", str(evidence), "--format", "html"])
     assert again.exit_code == 1
     assert "<svg" in again.stdout
@@ -105,6 +107,9 @@ def test_a_dataset_that_needs_what_the_store_lacks_is_no_pass():
         ("--out a.json --output a.json", "given twice"),
         ("--out data.json/report.json", "cannot write"),
         ("--dataset data.json --level benchmark", "a dataset has none"),
+        ("--only remaindr", "remainder"),
+        ("--only remainder --level benchmark", "--only"),
+        ("--dataset data.json --baseline data.json --update-baseline", "data.json"),
         ("--histories -1", "from 0 to 10,000"),
         ("--gap-ms -1", "from 0 to 600,000"),
         ("--timeout nan", "more than 0"),
@@ -167,3 +172,30 @@ def test_a_right_store_passes_a_check_for_text_that_json_escapes(tmp_path):
     (tmp_path / "data.json").write_text(json.dumps({"name": "n", "scenarios": [scenario]}))
     [result] = report_of(tmp_path, dataset=tmp_path / "data.json")["results"]
     assert (result["check"], result["ok"]) == (f"valid_at[-1] -> {text}", True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "part"),
+    [
+        (["--only", "random-histories", "--seed", 7, "--histories", 9], "random-histories/"),
+        (["--only", "remainder", "--gap-ms", 2], "remainder/1"),
+        (["--dataset", EXAMPLE], "relief-keeper"),
+    ],
+)
+def test_a_failure_gives_the_command_that_repeats_it(arguments, part):
+    def failure(*words):
+        done = invoke(*words, "--format", "json")
+        assert done.exit_code == 1
+        [result] = json.loads(done.stdout)["gates"]
+        return result
+
+    first = failure("--subject", f"{MUTANT}NoRemainder", *arguments)
+    assert f"--only {part}" in first["repeat"]
+    assert failure(*shlex.split(first["repeat"])[2:])["witness"][0] == first["witness"][0]
+
+
+def test_a_baseline_accepts_known_failures_and_no_others(tmp_path):
+    options = "--level", "benchmark", "--baseline", tmp_path / "known.json", "--subject"
+    assert invoke(*options, f"{MUTANT}SupersededRecall", "--update-baseline").exit_code == 0
+    assert invoke(*options, f"{MUTANT}SupersededRecall").exit_code == 0
+    assert invoke(*options, f"{MUTANT}ArrivalOrder").exit_code == 1

@@ -18,9 +18,11 @@ from semantica_conformance.validation import validate
 from tests.gauntlet import stores
 from tests.gauntlet.support import EXAMPLE, recorded, scorecard
 from tests.pipeline.support import assert_same_on
+from tests.support import SHARED, needs_shared
 
 PROLOGUE = "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in PREFIXES.items())
 FAULTY = stores.Faulty, "recall", "delete-portion", "random"
+VARIED = "exact-values", "similar-keys", "times", "recall-among-keys"
 
 
 @cache
@@ -46,27 +48,28 @@ def edited(evidence, update):
 def test_saved_evidence_gets_the_same_scorecard_and_is_valid_prov_and_owl_time(tmp_path):
     path = tmp_path / "gauntlet.trig"
     recorded(*FAULTY).write(path)
-    assert gate(path) == scorecard(*FAULTY)
+    # A file that holds only a part of the gauntlet gets a remark as well.
+    assert [g for g in gate(path).gates if g.gate != "evidence"] == list(scorecard(*FAULTY).gates)
     [result] = validate(path).results
     assert (result.verdict, result.findings) == ("valid", ())
 
 
 def test_the_verdict_comes_from_the_answers_in_the_graph():
     change = 'DELETE { ?p sc:answer ?a } INSERT { ?p sc:answer "B" } WHERE { ?p sc:answer ?a }'
-    [result] = gate(edited(recorded("reference", "recall"), change)).gates
+    result = gate(edited(recorded("reference", "live-recall/1"), change)).find("live-recall")
     assert (result.outcome, result.value) == ("failed", 1)
-    assert result.exhibits[0].anomaly == "phantom"
+    assert result.exhibits[0].anomaly == "altered-value"
 
 
 def test_a_shrunk_history_explains_a_count_and_is_not_part_of_it():
-    evidence = recorded(mutants.SupersededRecall, "recall")
+    evidence = recorded(mutants.SupersededRecall, "live-recall/1")
     change = (
         "DELETE { ?part ?p ?o } "
         'WHERE { ?h sc:scenario "live-recall, shrunk" . ?part sc:history? ?h ; ?p ?o }'
     )
-    [whole], [bare] = gate(evidence.source).gates, gate(edited(evidence, change)).gates
+    whole, bare = (gate(e).find("live-recall") for e in (evidence.source, edited(evidence, change)))
     assert (whole.value, whole.n) == (1, 1)
-    assert replace(bare, witness=()) == replace(whole, witness=())
+    assert replace(bare, witness=whole.witness, repeat=whole.repeat) == whole
 
 
 @pytest.mark.parametrize("name", ["remaindr", "restart", "remainder, shrunk"])
@@ -115,7 +118,38 @@ def replaced(pattern, value):
     ],
 )
 def test_damaged_evidence_is_not_judged(damage):
-    assert gate(edited(recorded("reference", "recall"), damage)).outcome == "cantTell"
+    card = gate(edited(recorded("reference", "recall"), damage))
+    assert card.find("live-recall").outcome == "cantTell"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "DELETE { ?part ?p ?o } WHERE { ?h sc:number 2 . ?part sc:history? ?h ; ?p ?o }",
+        "DELETE { ?s ?p ?o } WHERE { ?s sc:history/sc:number 3 ; sc:step 4 ; ?p ?o }",
+        'DELETE { ?s sc:word ?w ; sc:answer ?a } INSERT { ?s sc:word "absent" } '
+        "WHERE { ?s sc:word ?w ; sc:answer ?a }",
+    ],
+)
+def test_evidence_that_drops_or_changes_a_question_is_not_judged(change):
+    card = gate(edited(recorded("reference", "recall"), change))
+    assert "workload" in card.find("live-recall").witness[0]
+    assert card.find("live-recall").outcome == "cantTell"
+
+
+@pytest.mark.parametrize("store", [stores.WallClock, stores.Int32])
+def test_saved_evidence_matches_the_workload_that_is_built_again(tmp_path, store):
+    only = "benchmark", "far-dates", "recall-among-keys/11", "random"
+    recorded(store, *only).write(tmp_path / "gauntlet.trig")
+    gates = [each for each in gate(tmp_path / "gauntlet.trig").gates if each.gate != "evidence"]
+    assert {each.outcome for each in gates} == {"passed"}
+
+
+@needs_shared
+def test_evidence_of_format_1_is_judged_on_the_scenarios_that_it_has():
+    card = gate(SHARED / "released/466561d/evidence/gauntlet.trig.gz")
+    assert card.exit_status == 0
+    assert card.find("level", "sql-2011").detail.startswith("holds, without recurring-values")
 
 
 @pytest.mark.xdist_group("servers")
@@ -125,6 +159,7 @@ def test_damaged_evidence_is_not_judged(damage):
         pytest.param(lambda: recorded("reference", "random"), id="right"),
         pytest.param(lambda: recorded(*FAULTY), id="faulty"),
         pytest.param(lambda: recorded(mutants.DeletesEveryKey, "keys"), id="keys"),
+        pytest.param(lambda: recorded(mutants.TrimsValues, *VARIED), id="varied"),
         pytest.param(dataset_evidence, id="dataset"),
     ],
 )

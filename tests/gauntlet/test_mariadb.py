@@ -2,7 +2,6 @@
 
 import tempfile
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
@@ -11,15 +10,8 @@ from semantica_conformance.subjects.mariadb.gauntlet import VersionedTable
 from semantica_conformance.subjects.reference.gauntlet import Table
 from semantica_conformance.tracks.gauntlet.driving import Driver
 from semantica_conformance.tracks.gauntlet.faults import judge
-from semantica_conformance.tracks.gauntlet.scenarios import (
-    RANDOM,
-    at,
-    named_histories,
-    put,
-    random_histories,
-)
-from semantica_conformance.tracks.gauntlet.trials import GROUPS
-from tests.gauntlet.support import played, require_mariadb
+from semantica_conformance.tracks.gauntlet.scenarios.plans import at, put
+from tests.gauntlet.support import histories_of, played, require_mariadb, scorecard
 
 pytestmark = pytest.mark.xdist_group("servers")
 
@@ -34,20 +26,17 @@ def table(tmp_path_factory, monkeypatch):
     assert not list(scratch.iterdir())
 
 
-def assert_agreement(table, histories):
-    theirs = list(map(Driver(table).run, histories))
-    assert theirs == list(map(Driver(Table()).run, histories))
-    assert not judge(theirs)
-
-
-def test_all_three_agree_on_the_named_scenarios(table):
-    names = [name for group in GROUPS for name in group.scenarios if name != RANDOM]
-    histories = [history for name in names for history in named_histories(name)]
-    assert_agreement(table, [replace(history, scenario="named") for history in histories])
+def test_it_holds_both_levels():
+    require_mariadb()
+    levels = [each for each in scorecard("mariadb", histories=1).gates if each.gate == "level"]
+    assert [each.outcome for each in levels] == ["passed", "passed"]
 
 
 def test_all_three_agree_on_a_thousand_random_histories(table):
-    assert_agreement(table, list(random_histories(0, 1000)))
+    histories = histories_of("random-histories", count=1000)
+    theirs = list(map(Driver(table).run, histories))
+    assert theirs == list(map(Driver(Table()).run, histories))
+    assert not judge(theirs)
 
 
 def test_a_server_that_is_killed_gives_a_clear_failure(table):

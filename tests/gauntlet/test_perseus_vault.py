@@ -22,15 +22,16 @@ from semantica_conformance.subjects.perseus_vault.gauntlet import Vault
 from semantica_conformance.tracks.gauntlet.driving import Driver
 from semantica_conformance.tracks.gauntlet.histories import AFTER, ON, Mark, Probe, Restart
 from semantica_conformance.tracks.gauntlet.protocol import Key
-from semantica_conformance.tracks.gauntlet.scenarios import (
-    RANDOM,
-    at,
-    named_histories,
-    put,
-    random_histories,
+from semantica_conformance.tracks.gauntlet.scenarios.plans import at, put
+from tests.gauntlet.support import (
+    BENCHMARK,
+    EXAMPLE,
+    answers,
+    double,
+    histories_of,
+    played,
+    running_doubles,
 )
-from semantica_conformance.tracks.gauntlet.trials import GROUPS
-from tests.gauntlet.support import BENCHMARK, EXAMPLE, answers, double, played, running_doubles
 from tests.support import needs_shared
 
 REAL = os.environ.get(VARIABLE)
@@ -89,24 +90,22 @@ def test_a_bounded_correction_leaves_no_remainder(vault):
 
 @live
 def test_the_double_answers_as_the_real_program_does(tmp_path, scratch, monkeypatch):
-    names = [name for group in GROUPS for name in group.scenarios if name != RANDOM]
-    histories = [history for name in names for history in named_histories(name)]
-    histories = [
-        # A probe at the very instant of a write may fall either side of its stamp.
-        history.keeping(
-            position
-            for position, step in enumerate(history.steps)
-            if not (isinstance(step, Probe) and step.known and step.known.side == ON)
-        ).without(Vault.traits.unsupported)
-        for history in [*histories, *random_histories(0, 30)]
-    ]
-    found = []
-    for program in (REAL, str(double(tmp_path))):
+    def answered(program, scenario):
         monkeypatch.setenv(VARIABLE, program)
+        histories = [
+            # A probe at the very instant of a write may fall either side of its stamp.
+            history.keeping(
+                position
+                for position, step in enumerate(history.steps)
+                if not (isinstance(step, Probe) and step.known and step.known.side == ON)
+            ).without(Vault.traits.unsupported)
+            for history in histories_of(scenario)
+        ]
         with closing(Vault()) as vault:
-            transcripts = map(Driver(vault).run, histories)
-            found.append([(each.scenario, each.name, answers(each)) for each in transcripts])
-    assert found[0] == found[1]
+            return [(each.name, answers(each)) for each in map(Driver(vault).run, histories)]
+
+    for scenario in ("live-recall", "allen-relations", "remainder", "timeline-as-of", "delete"):
+        assert answered(REAL, scenario) == answered(str(double(tmp_path)), scenario)
 
 
 @live

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 from semantica_conformance.subjects import Api
@@ -17,36 +17,38 @@ _TABLE = """CREATE TABLE gauntlet.fact (
 _CURRENT = "SELECT value FROM gauntlet.fact"
 _PAST = f"{_CURRENT} FOR SYSTEM_TIME AS OF TIMESTAMP %s"
 _HOLDS = "valid_from <= %s AND %s < valid_to"
+_FIRST, _LAST = datetime(1000, 1, 1, tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 
 
 class VersionedTable:
-    traits = Traits(tick=timedelta(microseconds=1))
+    traits = Traits(tick=timedelta(microseconds=1), open_starts=True, records_after_2038=False)
 
     def __init__(self) -> None:
         found = program()
         from semantica_conformance.subjects.mariadb.server import Server
 
         self._server = Server(found)
-        self._execute = self._server.execute
         self._execute("CREATE DATABASE gauntlet")
         self._execute(_TABLE)
 
     def put(
-        self, key: Key, value: str, start: datetime, end: datetime | None, at: datetime
+        self, key: Key, value: str, start: datetime | None, end: datetime | None, at: datetime
     ) -> None:
         # UPDATE ... FOR PORTION OF would not fill the parts of the period that have no row.
         self.delete_portion(key, start, end, at)
-        row = _id(key), value, start, end or datetime.max
+        row = _id(key), value, start or _FIRST, end or _LAST
         self._execute("INSERT INTO gauntlet.fact VALUES (%s, %s, %s, %s)", *row)
 
     def delete(self, key: Key, at: datetime) -> None:
         self._set_clock(at)
         self._execute("DELETE FROM gauntlet.fact WHERE id = %s", _id(key))
 
-    def delete_portion(self, key: Key, start: datetime, end: datetime | None, at: datetime) -> None:
+    def delete_portion(
+        self, key: Key, start: datetime | None, end: datetime | None, at: datetime
+    ) -> None:
         self._set_clock(at)
         statement = "DELETE FROM gauntlet.fact FOR PORTION OF valid FROM %s TO %s WHERE id = %s"
-        self._execute(statement, start, end or datetime.max, _id(key))
+        self._execute(statement, start or _FIRST, end or _LAST, _id(key))
 
     def as_of(self, key: Key, known: datetime) -> list[str]:
         return self._execute(f"{_PAST} WHERE id = %s", known, _id(key))
@@ -67,6 +69,11 @@ class VersionedTable:
 
     def close(self) -> None:
         self._server.close()
+
+    def _execute(self, statement: str, *arguments: object) -> list[str]:
+        # DATETIME has no zone, and the driver would drop one.
+        in_utc = (a.astimezone(UTC) if isinstance(a, datetime) else a for a in arguments)
+        return self._server.execute(statement, *in_utc)
 
     def _set_clock(self, at: datetime) -> None:
         # The server takes this as a double and cuts it to microseconds: aim at the middle of one.

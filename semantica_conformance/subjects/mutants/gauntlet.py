@@ -1,7 +1,7 @@
 """The reference's bitemporal table, with one fault each."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 
 from pyoxigraph import Store
 
@@ -56,10 +56,10 @@ class ArrivalOrder(Table):
     fails = ("out-of-order", "allen-relations", "random-histories")
 
     def put(
-        self, key: Key, value: str, start: datetime, end: datetime | None, at: datetime
+        self, key: Key, value: str, start: datetime | None, end: datetime | None, at: datetime
     ) -> None:
-        self.clear(key, ticks(start), FOREVER, ticks(at))
-        self.insert(key, value, ticks(start), ticks(end), ticks(at))
+        self.clear(key, ticks(start, -FOREVER), FOREVER, ticks(at))
+        self.insert(key, value, ticks(start, -FOREVER), ticks(end), ticks(at))
 
 
 class SupersededRecall(Table):
@@ -77,7 +77,7 @@ class OneAxis(Table):
     fails = ("retroactive-correction", "future-dated", "closed-period", "timeline-as-of")
 
     def put(
-        self, key: Key, value: str, start: datetime, end: datetime | None, at: datetime
+        self, key: Key, value: str, start: datetime | None, end: datetime | None, at: datetime
     ) -> None:
         super().put(key, value, at, None, at)
 
@@ -108,3 +108,76 @@ class Volatile(Table):
 
     def restart(self) -> None:
         self.store = Store()
+
+
+class DropsRepeats(Table):
+    """A value that the key has had before is taken for a duplicate."""
+
+    fails = ("recurring-values", "fact-update", "random-histories")
+
+    def put(
+        self, key: Key, value: str, start: datetime | None, end: datetime | None, at: datetime
+    ) -> None:
+        if all(row.value != value for row in self.rows(key, "true")):
+            super().put(key, value, start, end, at)
+
+
+class TrimsValues(Table):
+    """Values lose the spaces around them."""
+
+    fails = ("exact-values",)
+
+    def insert(self, key: Key, value: str, start: int, end: int, at: int) -> None:
+        super().insert(key, value.strip(), start, end, at)
+
+
+class FoldsKeys(Table):
+    """Keys that differ only in case are one."""
+
+    fails = ("similar-keys",)
+
+    def insert(self, key: Key, value: str, start: int, end: int, at: int) -> None:
+        super().insert(key._replace(name=key.name.lower()), value, start, end, at)
+
+    def rows(self, key: Key | None, *conditions: str) -> list[Row]:
+        return super().rows(key and key._replace(name=key.name.lower()), *conditions)
+
+
+class LocalProbes(Table):
+    """The valid time asked about loses its zone."""
+
+    fails = ("time-zones", "random-histories")
+
+    def valid_at(self, key: Key, valid: datetime) -> list[str]:
+        return super().valid_at(key, valid.replace(tzinfo=UTC))
+
+
+class UnsignedTimes(Table):
+    """A period that begins before 1970 begins then."""
+
+    fails = ("far-dates",)
+
+    def insert(self, key: Key, value: str, start: int, end: int, at: int) -> None:
+        super().insert(key, value, max(start, 0), end, at)
+
+
+class CachedReads(Table):
+    """An answer is kept for the next time that the question is asked."""
+
+    fails = ("reads-between-writes",)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._answers: dict[tuple[Key, datetime], list[str]] = {}
+
+    def valid_at(self, key: Key, valid: datetime) -> list[str]:
+        return self._answers.setdefault((key, valid), super().valid_at(key, valid))
+
+
+class OnePage(Table):
+    """A query gives at most ten rows."""
+
+    fails = ("long-history", "recall-among-keys")
+
+    def rows(self, key: Key | None, *conditions: str) -> list[Row]:
+        return sorted(super().rows(key, *conditions), key=lambda row: row.value)[:10]

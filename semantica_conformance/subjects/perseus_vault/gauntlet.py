@@ -17,6 +17,7 @@ from semantica_conformance.tracks.gauntlet.protocol import Feature, Key, Traits
 
 _TICK = timedelta(milliseconds=1)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MOST_RECALLED = 1000
 _AGENT = _WORKSPACE = "gauntlet"
 _CAPABILITIES = ("admission.source", "commit", "read", "write", "delete")
 
@@ -84,7 +85,8 @@ class Vault:
         return self._find("bitemporal", key, tx_at_unix_ms=known, valid_at_unix_ms=valid)
 
     def recall(self, words: str, now: datetime) -> list[str]:
-        reply = self.call("recall", query=words, mode="fts5", limit=10, trust_weight=0, min_decay=0)
+        ranking = {"mode": "fts5", "trust_weight": 0, "min_decay": 0}
+        reply = self.call("recall", query=words, valid_at=_ms(now), limit=_MOST_RECALLED, **ranking)
         if not isinstance(reply.get("items"), list):
             raise _unreadable("recall", reply)
         return [_note("recall", item) for item in reply["items"]]
@@ -107,7 +109,8 @@ class Vault:
         """Journal the body's source, and return the envelope that binds a write to that entry."""
         source = {
             "record_digest": hashlib.sha256(body.encode()).hexdigest(),
-            "source_identity": f"{key.category}:{key.name}",
+            # It must be short and have no spaces, which a key need not.
+            "source_identity": hashlib.sha256(repr(key).encode()).hexdigest(),
             "workspace_hash": _WORKSPACE,
             "actor_kind": "connector",
             "actor_identity": _AGENT,

@@ -17,8 +17,8 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 FOREVER = 2**62
 
 
-def ticks(instant: datetime | None) -> int:
-    return FOREVER if instant is None else (instant - _EPOCH) // _TICK
+def ticks(instant: datetime | None, unbounded: int = FOREVER) -> int:
+    return unbounded if instant is None else (instant - _EPOCH) // _TICK
 
 
 class Row(NamedTuple):
@@ -29,7 +29,7 @@ class Row(NamedTuple):
 
 
 class Table:
-    traits = Traits(tick=_TICK)
+    traits = Traits(tick=_TICK, open_starts=True)
 
     holds_at = "?start <= {0} && {0} < ?end"
     known_at = "?recorded <= {0} && {0} < ?retired"
@@ -40,16 +40,18 @@ class Table:
         self._row_numbers = count()
 
     def put(
-        self, key: Key, value: str, start: datetime, end: datetime | None, at: datetime
+        self, key: Key, value: str, start: datetime | None, end: datetime | None, at: datetime
     ) -> None:
-        self.clear(key, ticks(start), ticks(end), ticks(at))
-        self.insert(key, value, ticks(start), ticks(end), ticks(at))
+        self.clear(key, ticks(start, -FOREVER), ticks(end), ticks(at))
+        self.insert(key, value, ticks(start, -FOREVER), ticks(end), ticks(at))
 
     def delete(self, key: Key, at: datetime) -> None:
         self.clear(key, -FOREVER, FOREVER, ticks(at))
 
-    def delete_portion(self, key: Key, start: datetime, end: datetime | None, at: datetime) -> None:
-        self.clear(key, ticks(start), ticks(end), ticks(at))
+    def delete_portion(
+        self, key: Key, start: datetime | None, end: datetime | None, at: datetime
+    ) -> None:
+        self.clear(key, ticks(start, -FOREVER), ticks(end), ticks(at))
 
     def as_of(self, key: Key, known: datetime) -> list[str]:
         return [row.value for row in self.rows(key, self.known_at.format(ticks(known)))]

@@ -71,13 +71,14 @@ class TemporalFacts:
     def recall(self, words: str, now: datetime) -> list[str]:
         from semantica.context import ContextGraph, ContextRetriever, TemporalGraphRetriever
 
-        graph = ContextGraph()
-        for fact in self._every_fact():
+        graph, facts = ContextGraph(), self._every_fact()
+        for fact in facts:
             names = ("valid_from", "valid_until", "recorded_at", "superseded_at")
             times = {name: fact[name] for name in names if fact.get(name)}
             graph.add_node(fact["id"], "fact", fact["target"], **times)
         retriever = TemporalGraphRetriever(ContextRetriever(knowledge_graph=graph))
-        return [hit.content for hit in retriever.retrieve(words, at_time=now, max_results=10)]
+        hits = retriever.retrieve(words, at_time=now, max_results=len(facts) + 1)
+        return [hit.content for hit in hits]
 
     def restart(self) -> None:
         from semantica.kg.temporal_query import TemporalVersionManager

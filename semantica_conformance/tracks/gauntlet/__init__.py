@@ -2,16 +2,33 @@
 
 from functools import partial
 
+from semantica_conformance.evidence.runs import Run
 from semantica_conformance.tracks.gauntlet.datasets import DATASET
+from semantica_conformance.tracks.gauntlet.levels import GROUPS, Group, level_verdicts
 from semantica_conformance.tracks.gauntlet.measuring import missed_checks, wrong_answers
 from semantica_conformance.tracks.gauntlet.protocol import BitemporalStore
-from semantica_conformance.tracks.gauntlet.trials import GROUPS, default_trials
+from semantica_conformance.tracks.gauntlet.trials import default_trials
 from semantica_conformance.tracks.model import Kind, Metric, Track
 
 
-def _gate(scenario: str, group: tuple[str, ...]) -> Metric:
-    description = f"How many probes of the {scenario} scenario were answered wrongly."
-    return Metric(scenario, description, measure=partial(wrong_answers, scenario, group))
+def _selected(scenario: str, run: Run) -> bool:
+    named = {name.partition("/")[0] for name in run.only}
+    return not named or not named.isdisjoint([scenario, run.kind, run.dataset])
+
+
+def _kind(group: Group) -> Kind:
+    names = [scenario.name for scenario in group.scenarios]
+    gates = (
+        Metric(
+            name,
+            f"How many probes of the {name} scenario were answered wrongly.",
+            measure=partial(wrong_answers, name, names),
+            selected=partial(_selected, name),
+        )
+        for name in names
+    )
+    # None is required, since either level, or a dataset, may be run alone.
+    return Kind(group.kind, tuple(gates), required=False)
 
 
 _CHECKS = Metric(DATASET, "How many of a dataset's checks were missed.", measure=missed_checks)
@@ -21,13 +38,7 @@ TRACK = Track(
     slug="gauntlet",
     title="Bitemporal gauntlet",
     protocol=BitemporalStore,
-    # None is required, since either level, or a dataset, may be run alone.
-    kinds=(
-        *(
-            Kind(kind, tuple(_gate(name, names) for name in names), required=False)
-            for kind, _, names in GROUPS
-        ),
-        Kind(DATASET, (_CHECKS,), required=False),
-    ),
-    trials=lambda settings: default_trials(seed=settings.seed),
+    kinds=(*map(_kind, GROUPS), Kind(DATASET, (_CHECKS,), required=False)),
+    trials=default_trials,
+    conclude=level_verdicts,
 )

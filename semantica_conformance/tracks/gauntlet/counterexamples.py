@@ -1,12 +1,13 @@
 """A failure as people read it: a few writes, one probe, and both answers."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
+from unicodedata import is_normalized
 
 from semantica_conformance.tracks.gauntlet.anomalies import MEANINGS, Fault
-from semantica_conformance.tracks.gauntlet.histories import Moment
+from semantica_conformance.tracks.gauntlet.histories import Moment, letter
 from semantica_conformance.tracks.gauntlet.protocol import Feature
 from semantica_conformance.tracks.gauntlet.transcripts import (
     Asked,
@@ -15,24 +16,30 @@ from semantica_conformance.tracks.gauntlet.transcripts import (
     Transcript,
     Written,
     WrittenElsewhere,
+    shrunk,
 )
 
-_OWN_VALUE = re.compile(r"([A-Z]) fact\d+")
+_OWN_VALUE = re.compile(r"[A-Z]\d* \w+")
+_OF_TEXT = ("altered-value", "unrelated-recall")
+_MOST_SHOWN = 12
 _COLUMNS = 4
 
 
 @dataclass(frozen=True)
 class Change:
     action: str
-    """`put`, `delete`, `restart`, or the words for a write to another key."""
+    """`put`, `delete`, `restart`, or the words for an earlier read."""
     value: str | None = None
     start: Moment | None = None
     end: Moment | None = None
     """The valid period; None is unbounded."""
+    manner: str | None = None
+    """Its key, zone and day, where they are not the history's own."""
 
     def __str__(self) -> str:
-        period = self.start and f"[{_day(self.start)}, {_day(self.end) if self.end else 'open'})"
-        return " ".join(filter(None, [self.action, self.value, period]))
+        start, end = (_day(bound) if bound else "open" for bound in (self.start, self.end))
+        period = f"[{start}, {end})" if self.start or self.end or self.value else None
+        return " ".join(filter(None, [self.action, self.value, period, self.manner]))
 
 
 @dataclass(frozen=True)
@@ -50,21 +57,24 @@ class Counterexample:
     """2 is the instant of change 2, and 2.5 is just after it. None is present knowledge."""
     expected: tuple[str, ...]
     answered: tuple[str, ...]
+    words: str | None = None
+    """What a recall sought, unless it is the word that all these values share."""
+    manner: str | None = None
 
     @property
     def question(self) -> str:
-        if self.method == Feature.RECALL:
-            return "recall()"
-        times = [self.known and _knowledge(self.known), self.valid and _day(self.valid)]
-        return f"{self.method}({', '.join(part for part in times if part)})"
+        question = _question(self.method, self.valid, self.known, self.words)
+        return f"{question} {self.manner}" if self.manner else question
 
     def __str__(self) -> str:
-        moments = [self.valid, *(end for c in self.changes for end in (c.start, c.end))]
+        shown, half = list(enumerate(self.changes, 1)), _MOST_SHOWN // 2
+        if hidden := shown[half:-half]:
+            del shown[half:-half]
+        moments = [self.valid, *(end for _, c in shown for end in (c.start, c.end))]
         scale = sorted({moment for moment in moments if moment})
-        rows = [
-            (f"{number}. {change}", _bar(change, scale))
-            for number, change in enumerate(self.changes, 1)
-        ]
+        rows = [(f"{number}. {change}", _bar(change, scale)) for number, change in shown]
+        if hidden:
+            rows.insert(half, (f"... {len(hidden)} more", ""))
         pointer = " " * _column(self.valid, scale) + "^" if self.valid else ""
         rows.append((self.question, pointer))
         width = max(len(words) for words, _ in rows)
@@ -79,36 +89,78 @@ class Counterexample:
 
 def counterexample(fault: Fault) -> Counterexample:
     transcript, probe = fault.transcript, fault.probe
-    changes = [e for e in transcript.events[: fault.step] if not isinstance(e, Asked)]
+    # A read that shrinking kept is part of the cause.
+    reads_matter = transcript.scenario.endswith(shrunk(""))
+    changes = [
+        e for e in transcript.events[: fault.step] if reads_matter or not isinstance(e, Asked)
+    ]
     expected = set(probe.answer).difference(fault.extra).union(fault.missing)
-    own = {change.value for change in changes if isinstance(change, Written)}
+    writes = [change for change in changes if isinstance(change, Written)]
+    values = dict.fromkeys(write.value for write in writes if write.value is not None)
+    lettered = all(map(_OWN_VALUE.fullmatch, values)) and fault.anomaly not in _OF_TEXT
+    letters = {value: letter(place) for place, value in enumerate(values) if lettered}
 
     def short(value: str) -> str:
-        found = _OWN_VALUE.fullmatch(value) if value in own else None
-        return found[1] if found else repr(value[:60])
+        return letters.get(value) or _quoted(value)
 
-    def described(change: Written | Restarted | WrittenElsewhere) -> Change:
+    def asking(read: Asked) -> tuple[Moment | None, float | None, str | None]:
+        valid = _moment(read.valid, transcript)
+        if read.method is Feature.RECALL and valid and not valid.days:
+            valid = Moment(0)
+        words = None if lettered or not read.words else _quoted(" ".join(read.words))
+        return valid, _place(read.known, changes) if read.known else None, words
+
+    def described(change: Event) -> Change:
         if isinstance(change, WrittenElsewhere):
             return Change(change.description)
         if isinstance(change, Restarted):
             return Change("restart")
+        if isinstance(change, Asked):
+            return Change(_question(change.method, *asking(change)), manner=_manner(change))
         period = _moment(change.start, transcript), _moment(change.end, transcript)
+        days = (change.began - transcript.origin).days
+        manner = _manner(change, days if days > 1 and not transcript.dated else None)
         if change.value is None:
-            return Change("delete", None, *period)
-        return Change("put", short(change.value), *period)
+            return Change("delete", None, *period, manner)
+        return Change("put", short(change.value), *period, manner)
 
-    valid = _moment(probe.valid, transcript)
+    valid, known, words = asking(probe)
     return Counterexample(
         anomaly=fault.anomaly,
         meaning=MEANINGS[fault.anomaly],
         history=transcript.name,
         changes=tuple(map(described, changes)),
         method=probe.method.value,
-        valid=Moment(0) if probe.method is Feature.RECALL else valid,
-        known=_place(probe.known, changes) if probe.known else None,
-        expected=tuple(map(short, sorted(expected))),
-        answered=tuple(map(short, probe.answer)),
+        valid=valid,
+        known=known,
+        expected=tuple(sorted(map(short, expected))),
+        answered=tuple(sorted(map(short, probe.answer))),
+        words=words,
+        manner=_manner(probe),
     )
+
+
+def _question(method: str, valid: Moment | None, known: float | None, words: str | None) -> str:
+    if method == Feature.RECALL and valid == Moment(0):
+        valid = None
+    arguments = [words, known and _knowledge(known), valid and _day(valid)]
+    return f"{method}({', '.join(part for part in arguments if part)})"
+
+
+def _manner(call: Written | Asked, day: int | None = None) -> str | None:
+    parts = [
+        call.key and f"under {'/'.join(map(_quoted, call.key))}",
+        call.zone and f"in {timezone(timedelta(minutes=call.zone))}",
+        day and f"on day {day}",
+    ]
+    return " ".join(part for part in parts if part) or None
+
+
+def _quoted(value: str) -> str:
+    """Long texts differ at their ends, and a combining accent would not show."""
+    brief = value if len(value) <= 60 else f"{value[:20]}...{value[-20:]}"
+    shown = repr(brief) if is_normalized("NFC", brief) else ascii(brief)
+    return shown if brief == value else f"{shown} ({len(value):,} characters)"
 
 
 def _moment(instant: datetime | None, transcript: Transcript) -> Moment | None:
@@ -151,5 +203,7 @@ def _bar(change: Change, scale: list[Moment]) -> str:
     return f"{' ' * first}{'[' if change.start else '<'}{fill}{')' if change.end else '>'}"
 
 
-def _listed(values: Iterable[str]) -> str:
+def _listed(values: Sequence[str]) -> str:
+    if len(values) > _MOST_SHOWN:
+        return f"{len(values)} values"
     return " and ".join(values) or "nothing"

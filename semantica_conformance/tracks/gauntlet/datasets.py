@@ -5,12 +5,13 @@ import json
 import re
 import reprlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.evidence.traits import COARSEST_TICK
 from semantica_conformance.tracks.gauntlet.histories import (
     AFTER,
     BEFORE,
@@ -21,7 +22,7 @@ from semantica_conformance.tracks.gauntlet.histories import (
     Probe,
     Write,
 )
-from semantica_conformance.tracks.gauntlet.protocol import COARSEST_TICK, Key
+from semantica_conformance.tracks.gauntlet.protocol import Key
 
 DATASET = "dataset-checks"
 UPDATES, SCENARIOS = "updates", "scenarios"
@@ -64,7 +65,8 @@ def _dataset(document: Any, path: Path, gap_ms: int | None) -> Dataset:
         entries = top.entries(SCENARIOS, "scenario", "id")
         histories = [_scenario(entry, gap_ms or 0) for entry in entries]
     digest = hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()
-    return Dataset(top.text("name"), formats[0], digest, tuple(histories))
+    numbered = (replace(history, number=n) for n, history in enumerate(histories, 1))
+    return Dataset(top.text("name"), formats[0], digest, tuple(numbered))
 
 
 def _parse(path: Path) -> Any:

@@ -1,18 +1,18 @@
 """Writes transcripts as PROV-O and OWL-Time, and reads them back."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import pairwise
-from typing import TypeAlias
+from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode
 
 from semantica_conformance.engines.base import Row, Term
-from semantica_conformance.evidence.recorder import interval, literal, node
+from semantica_conformance.evidence.recorder import ITEM, interval, literal, node
 from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.tracks.gauntlet.histories import Check
-from semantica_conformance.tracks.gauntlet.protocol import Feature
+from semantica_conformance.tracks.gauntlet.protocol import Feature, Key
 from semantica_conformance.tracks.gauntlet.queries import query
 from semantica_conformance.tracks.gauntlet.transcripts import (
     Asked,
@@ -22,15 +22,9 @@ from semantica_conformance.tracks.gauntlet.transcripts import (
     Written,
     WrittenElsewhere,
 )
-
-Select: TypeAlias = Callable[[str], list[Row]]
+from semantica_conformance.tracks.model import Select
 
 _MICROSECOND = timedelta(microseconds=1)
-
-
-def shrunk(scenario: str) -> str:
-    """Shrunk histories are filed apart, since they explain a count and are not part of it."""
-    return f"{scenario}, shrunk"
 
 
 def statements(transcript: Transcript) -> Iterator[str]:
@@ -42,29 +36,36 @@ def statements(transcript: Transcript) -> Iterator[str]:
         f"sc:origin {literal(transcript.origin)} ; "
         f"sc:tickMicroseconds {transcript.tick // _MICROSECOND} ."
     )
+    if transcript.part:
+        yield f"{history} sc:part {literal(transcript.part)} ."
+    if transcript.dated:
+        yield f"{history} sc:dated true ."
     for position, event in enumerate(transcript.events):
         step = node("step", transcript.number, position)
         place = f"{step} sc:history {history} ; sc:step {position}"
+        if isinstance(event, Written | Asked):
+            place += f" ; sc:key {node('key', *event.key)}" if event.key else ""
+            place += f" ; sc:zoneMinutes {event.zone}" if event.zone else ""
         if isinstance(event, Written):
             yield f"{place} ; {_written(event)} ."
         elif isinstance(event, Asked):
             yield f"{place} ; {' ; '.join(_asked(event))} ."
-        elif isinstance(event, WrittenElsewhere):
-            yield f"{place} ; a sc:OtherWrite ; rdfs:label {literal(event.description)} ."
         else:
             yield f"{place} ; a sc:Restart, prov:Activity ."
 
 
-def omission(scenario: str, feature: Feature) -> str:
+def omission(scenario: str, feature: str) -> str:
     """That a scenario was cut down, or left out, for a feature that the subject lacks."""
     return (
         f"{node('omission', scenario)} sc:omittedFrom {literal(scenario)} ; "
-        f"sc:unsupported {literal(feature.value)} ."
+        f"sc:unsupported {literal(feature)} ."
     )
 
 
 def _written(write: Written) -> str:
     content = "sc:deletes true" if write.value is None else f"prov:value {literal(write.value)}"
+    if write.value is not None and write.start is None:
+        content += " ; sc:openStart true"
     return (
         f"a sc:Write, prov:Entity ; {content} ; "
         f"sc:validTime {interval(write.start, write.end)} ; "
@@ -80,6 +81,7 @@ def _asked(probe: Asked) -> Iterator[str]:
         yield f"sc:validAt {literal(probe.valid)}"
     if probe.known:
         yield f"sc:knownAt {literal(probe.known)}"
+    yield from (f"sc:word {literal(word)}" for word in probe.words)
     yield from (f"sc:answer {literal(value)}" for value in dict.fromkeys(probe.answer))
     repeats = {value for value, following in pairwise(probe.answer) if value == following}
     yield from (f"sc:repeatedAnswer {literal(value)}" for value in sorted(repeats))
@@ -104,6 +106,8 @@ def read_transcripts(select: Select, scenario: str, number: int | None = None) -
             origin=datetime.fromisoformat(text(row["origin"])),
             tick=integer(row["tick"]) * _MICROSECOND,
             events=tuple(_event(rows) for _, rows in sorted(steps[found].items())),
+            part=text(row["part"]) if "part" in row else None,
+            dated="dated" in row,
         )
         for row in select(query("histories", scenario, only=number))
         for found in [integer(row["number"])]
@@ -122,16 +126,26 @@ def _event(rows: list[Row]) -> Event:
     def instant(name: str) -> datetime | None:
         return datetime.fromisoformat(values[name][0]) if values[name] else None
 
+    key = _key(values["key"][0]) if values["key"] else None
+    zone = int(one("zoneMinutes") or 0)
     if method := one("method"):
         stated = one("check")
         check = Check(stated, one("mustContain"), one("mustLack")) if stated else None
         answer = tuple(sorted(values["answer"] + values["repeatedAnswer"]))
-        return Asked(Feature(method), instant("validAt"), instant("knownAt"), answer, check)
+        times, words = (instant("validAt"), instant("knownAt")), tuple(sorted(values["word"]))
+        return Asked(Feature(method), *times, answer, check, words, key, zone)
     if (began := instant("startedAtTime")) and (ended := instant("endedAtTime")):
-        return Written(one("value"), instant("hasBeginning"), instant("hasEnd"), began, ended)
+        period = instant("hasBeginning"), instant("hasEnd")
+        return Written(one("value"), *period, began, ended, key, zone)
     if SC.OtherWrite.value in values["type"]:
         return WrittenElsewhere(values["label"][0])
     return Restarted()
+
+
+def _key(iri: str) -> Key:
+    """Any IRI will do for the judge. Ours end in the category and the name, for people."""
+    *_, category, name = ["", *iri.split(".")] if iri.startswith(ITEM) else ["", iri]
+    return Key(unquote(category), unquote(name))
 
 
 def text(term: Term) -> str:

@@ -9,9 +9,10 @@ from semantica_conformance.engines.base import Row
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.evidence.recorder import PREAMBLE
 from semantica_conformance.tracks.gauntlet.anomalies import Fault
-from semantica_conformance.tracks.gauntlet.evidence import Select, integer, statements, text
+from semantica_conformance.tracks.gauntlet.evidence import integer, statements, text
 from semantica_conformance.tracks.gauntlet.queries import query
 from semantica_conformance.tracks.gauntlet.transcripts import Transcript
+from semantica_conformance.tracks.model import Select
 
 
 def mismatches(select: Select, scenario: str, only: int | None = None) -> list[Row]:

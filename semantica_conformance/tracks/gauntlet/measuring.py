@@ -7,21 +7,16 @@ from functools import partial
 from semantica_conformance.engines.base import Row, Source
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.evidence.runs import Run
+from semantica_conformance.results.scorecards import GateResult
 from semantica_conformance.text import plural
 from semantica_conformance.tracks.gauntlet.anomalies import Fault
 from semantica_conformance.tracks.gauntlet.counterexamples import counterexample
 from semantica_conformance.tracks.gauntlet.datasets import DATASET
-from semantica_conformance.tracks.gauntlet.evidence import (
-    Select,
-    integer,
-    read_transcripts,
-    shrunk,
-    text,
-)
+from semantica_conformance.tracks.gauntlet.evidence import integer, read_transcripts, text
 from semantica_conformance.tracks.gauntlet.faults import find_faults, mismatches
 from semantica_conformance.tracks.gauntlet.queries import query
-from semantica_conformance.tracks.gauntlet.transcripts import Asked
-from semantica_conformance.tracks.model import Reading
+from semantica_conformance.tracks.gauntlet.transcripts import Asked, shrunk
+from semantica_conformance.tracks.model import Reading, Select
 
 _MOST_MISSES_SHOWN = 20
 _LONGEST_ANSWER = 160
@@ -54,8 +49,17 @@ def wrong_answers(scenario: str, group: Sequence[str], source: Source, run: Run)
         lacking and f"without {lacking}",
     ]
     detail = "; ".join(note for note in notes if note) or None
-    shown = tuple(map(counterexample, _telling_faults(select, scenario))) if wrong else ()
-    return Reading(wrong, decided, detail=detail, witnesses=shown)
+    faults = _telling_faults(select, scenario) if wrong else []
+    # One history repeats the failure only if it was seen to fail alone.
+    alone = (f.transcript.part for f in faults if f.transcript.scenario == shrunk(scenario))
+    shown, part = tuple(map(counterexample, faults)), next(alone, None) or scenario
+    return Reading(wrong, decided, detail=detail, witnesses=shown, part=part)
+
+
+def went_without(gate: GateResult) -> list[str]:
+    """What a scenario that was played left out, as `wrong_answers` put it."""
+    lacking = (gate.detail or "").partition("without ")[2]
+    return lacking.split(", ") if lacking else []
 
 
 def _count(row: Row, name: str) -> int:

@@ -1,12 +1,15 @@
-"""What the gauntlet asks of a bitemporal store. Instants are aware, and periods half-open."""
+"""What the gauntlet asks of a bitemporal store.
+
+Instants are aware, in any zone. Periods are half-open. Keys and values are exact text.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from dataclasses import KW_ONLY, dataclass
+from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-COARSEST_TICK = timedelta(minutes=1)
+from semantica_conformance.evidence import traits
 
 
 class Feature(StrEnum):
@@ -19,14 +22,28 @@ class Feature(StrEnum):
     RESTART = "restart"
 
 
+OPEN_STARTS, RECORDING_AFTER_2038 = "open starts", "transaction times after 2038"
+
+
 @dataclass(frozen=True)
-class Traits:
-    tick: timedelta
-    """The finest step of time that the store tells apart, on both axes."""
+class Traits(traits.Traits):
+    """The tick and the range of dates hold for both axes."""
+
     wall_clock: bool = False
     """Whether the store stamps writes with this machine's clock, and so ignores their `at`."""
     unsupported: frozenset[Feature] = frozenset()
     """The methods that must not be called. A scenario does without, or is inapplicable."""
+    _: KW_ONLY
+    open_starts: bool = False
+    """Whether `put` and `delete_portion` take None for a period that has no start."""
+    records_after_2038: bool = True
+    """False if transaction time ends with 32-bit seconds, though valid time goes on."""
+
+    @property
+    def lacking(self) -> frozenset[str]:
+        extras = {OPEN_STARTS: self.open_starts, RECORDING_AFTER_2038: self.records_after_2038}
+        features = (Feature(name).value for name in self.unsupported)
+        return frozenset([*features, *(name for name, has in extras.items() if not has)])
 
 
 class Key(NamedTuple):
@@ -58,7 +75,7 @@ class BitemporalStore(Protocol):
         """The value that was believed at `known` to hold at `valid`: one, or none."""
 
     def recall(self, words: str, now: datetime) -> Sequence[str]:
-        """The live values, of any key, that hold any of the words."""
+        """All the values, of any key, that are valid `now` and contain any of the words."""
 
     def restart(self) -> None:
         """Shut down in good order, and start again from what was saved."""

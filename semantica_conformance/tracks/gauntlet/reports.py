@@ -12,6 +12,7 @@ from semantica_conformance.results.scorecards import Outcome, Scorecard
 from semantica_conformance.subjects import built_in_names
 from semantica_conformance.tracks.gauntlet.datasets import SCENARIOS, UPDATES, Dataset
 from semantica_conformance.tracks.gauntlet.histories import Probe
+from semantica_conformance.tracks.gauntlet.levels import LEVEL_GATE
 from semantica_conformance.tracks.gauntlet.measuring import Verdict
 
 REPORT_VERSION = 1
@@ -45,17 +46,19 @@ def dataset_report(
 
 def default_report(runs: Sequence[Run], scorecard: Scorecard, binary: Path | None) -> Report:
     """One check for each scenario that applies, named for its level."""
+    scenarios = [gate for gate in scorecard.gates if gate.gate != LEVEL_GATE]
     verdicts = [
         Verdict(gate.gate, gate.dataset, ok, "" if ok else "\n".join(gate.witness) or cause)
-        for gate in scorecard.gates
+        for gate in scenarios
         if gate.outcome is not Outcome.INAPPLICABLE
         for ok, cause in [(gate.outcome is Outcome.PASSED, gate.detail or "")]
     ]
     digest = _sha256([run.digest for run in runs])
     report = _report(_OWN, _OWN, len(verdicts), "by_level", verdicts, digest, scorecard, binary)
     # Or a store that declares nearly everything unsupported would show only a full score.
-    left_out = [gate.gate for gate in scorecard.gates if gate.outcome is Outcome.INAPPLICABLE]
-    return report | {"inapplicable": left_out}
+    left_out = [gate.gate for gate in scenarios if gate.outcome is Outcome.INAPPLICABLE]
+    levels = {g.dataset: g.outcome is Outcome.PASSED for g in scorecard.gates if g not in scenarios}
+    return report | {"inapplicable": left_out, "levels": levels}
 
 
 def _report(

@@ -1,27 +1,61 @@
-"""Cuts a failing history down to the fewest writes and the plainest probe that still fail."""
+"""Cuts a failing history down to what the failure needs. Each attempt gets a fresh store."""
 
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import combinations, product
 
+from semantica_conformance.errors import ConformanceError
 from semantica_conformance.tracks.gauntlet.anomalies import Fault
 from semantica_conformance.tracks.gauntlet.driving import Driver
 from semantica_conformance.tracks.gauntlet.faults import judge
-from semantica_conformance.tracks.gauntlet.histories import AFTER, ON, History, Moment, Probe
-from semantica_conformance.tracks.gauntlet.protocol import Feature
-from semantica_conformance.tracks.gauntlet.transcripts import Transcript
+from semantica_conformance.tracks.gauntlet.histories import (
+    AFTER,
+    ON,
+    History,
+    Mark,
+    Moment,
+    Probe,
+    Restart,
+    Step,
+    Write,
+    letter,
+)
+from semantica_conformance.tracks.gauntlet.protocol import BitemporalStore
+from semantica_conformance.tracks.gauntlet.scenarios.plans import in_zone
+from semantica_conformance.tracks.gauntlet.transcripts import Transcript, shrunk
+
+SHRINKING_SECONDS = 60
+"""For a scenario's failures together. One that is not shrunk by then is shown as it happened."""
+
+_MOST_KINDS = 4
+_MOST_STEPS = 3_000  # replayed in vain before giving up: some failures need hundreds of writes
+_FEW = 5  # so few changes that every subset can be tried
 
 
 def minimal_faults(
-    driver: Driver, histories: Sequence[History], transcripts: Sequence[Transcript]
+    open_store: Callable[[], BitemporalStore],
+    histories: Sequence[History],
+    transcripts: Sequence[Transcript],
+    gap_ms: int = 0,
 ) -> list[Fault]:
-    """One shrunk fault for each kind of anomaly that the transcripts of those histories show."""
-    history_of = {t.number: history for t, history in zip(transcripts, histories, strict=True)}
-    shrunk = [
-        _shrink(driver, history_of[fault.transcript.number], fault)
-        for fault in _plainest_of_each_kind(judge(transcripts))
-    ]
-    return _plainest_of_each_kind(shrunk)
+    """A shrunk fault for each of the first kinds of anomaly in those transcripts of one store."""
+    deadline = time.monotonic() + SHRINKING_SECONDS
+    places = {transcript.number: place for place, transcript in enumerate(transcripts)}
+    found = []
+    for fault in _plainest_of_each_kind(judge(transcripts))[:_MOST_KINDS]:
+        place = places[fault.transcript.number]
+        history = histories[place].keeping(range(fault.step + 1))
+        history = replace(history, scenario=shrunk(history.scenario))
+        search = _Search(open_store, gap_ms, deadline)
+        # If it fails in neither way, it was by chance, and is shown only as it happened.
+        with suppress(_OutOfTime):
+            if search.adopts(
+                [_up_to_its_mark(history), history, history.following(histories[:place])]
+            ):
+                found.append(search.shrink())
+    return _plainest_of_each_kind(found)
 
 
 def _plainest_of_each_kind(faults: Sequence[Fault]) -> list[Fault]:
@@ -31,40 +65,142 @@ def _plainest_of_each_kind(faults: Sequence[Fault]) -> list[Fault]:
     return list(chosen.values())
 
 
-def _shrink(driver: Driver, history: History, fault: Fault) -> Fault:
-    steps = history.steps[: fault.step]
-    changes = [position for position, step in enumerate(steps) if not isinstance(step, Probe)]
-    # Histories are short, so every subset can be tried, and the first that fails is a least one.
-    for size in range(1, len(changes) + 1):
-        subsets = [history.keeping([*kept, fault.step]) for kept in combinations(changes, size)]
-        if failing := _first_failing(driver, subsets):
-            plainer = list(_plainer(failing[0], driver.unsupported))
-            return (_first_failing(driver, plainer) or failing)[1]
-    # It depends on an earlier probe, or on chance: show it as it happened.
-    events = fault.transcript.events[: fault.step + 1]
-    number = driver.next_number()
-    return replace(fault, transcript=replace(fault.transcript, number=number, events=events))
+class _OutOfTime(Exception):
+    """What is left of a half-shrunk history would be taken for the cause of its failure."""
 
 
-def _first_failing(driver: Driver, histories: Sequence[History]) -> tuple[History, Fault] | None:
-    transcripts = [driver.run(history) for history in histories]
-    for fault in judge(transcripts)[:1]:
-        return histories[transcripts.index(fault.transcript)], fault
-    return None
+class _Search:
+    """Holds the least history so far whose last step, and no other, fails on a fresh store."""
+
+    _history: History
+    _fault: Fault
+
+    def __init__(
+        self, open_store: Callable[[], BitemporalStore], gap_ms: int, deadline: float
+    ) -> None:
+        self._open_store, self._gap_ms, self._deadline = open_store, gap_ms, deadline
+        self._tried: set[History] = set()
+        self._lacking: frozenset[str] = frozenset()
+
+    def shrink(self) -> Fault:
+        # Circumstances go first, since one that is left is taken for the cause.
+        self._simplify()
+        while self.adopts(_with_fewer_steps(self._history)):
+            pass
+        self._simplify()
+        self.adopts(_with_a_plainer_probe(self._history, self._lacking))
+        return self._fault
+
+    def adopts(self, candidates: Iterable[History]) -> bool:
+        """Take the first candidate that fails, if one does."""
+        replayed = 0
+        for candidate in (each for each in candidates if each not in self._tried):
+            if replayed > _MOST_STEPS:
+                break
+            replayed += len(candidate.steps)
+            if fault := self._first_fault(candidate):
+                self._history = candidate.keeping(range(fault.step + 1))
+                events = fault.transcript.events[: fault.step + 1]
+                self._fault = replace(fault, transcript=replace(fault.transcript, events=events))
+                self._tried.add(self._history)
+                return True
+        return False
+
+    def _simplify(self) -> None:
+        for simpler in _SIMPLIFICATIONS:
+            self.adopts([simpler(self._history)])
+
+    def _first_fault(self, history: History) -> Fault | None:
+        self._tried.add(history)
+        if time.monotonic() > self._deadline:
+            raise _OutOfTime
+        with closing(self._open_store()) as store:
+            self._lacking = store.traits.lacking
+            try:
+                transcript = Driver(store, self._gap_ms).run(history)
+            except ConformanceError:
+                return None  # another fault than the one being shrunk
+        return next(iter(judge([transcript])), None)
 
 
-def _plainer(history: History, unsupported: frozenset[Feature]) -> Iterator[History]:
+def _with_fewer_steps(history: History) -> Iterator[History]:
+    """A few changes in every subset, smallest first. Many lose a half, a quarter and so on."""
+    last = len(history.steps) - 1
+    if last <= _FEW:
+        for size in range(last):
+            for kept in combinations(range(last), size):
+                if (candidate := history.keeping([*kept, last])).steps:
+                    yield candidate
+        return
+    size = last
+    while size > 1:
+        size = (size + 1) // 2
+        for first in reversed(range(0, last, size)):
+            yield history.keeping(
+                n for n in range(last + 1) if n == last or not 0 <= n - first < size
+            )
+
+
+def _up_to_its_mark(history: History) -> History:
+    """Without what came after the time that its probe asks about, which seldom matters."""
+    *changes, probe = history.steps
+    if not isinstance(probe, Probe) or not isinstance(probe.known, Mark):
+        return history
+    writes = [n for n, step in enumerate(changes) if isinstance(step, Write)]
+    return history.keeping([*range(writes[probe.known.write] + 1), len(changes)])
+
+
+def _only(history: History, wanted: Callable[[Step], bool]) -> History:
+    last = len(history.steps) - 1
+    return history.keeping(n for n, step in enumerate(history.steps) if n == last or wanted(step))
+
+
+def _one_key(history: History) -> History:
+    probe = history.steps[-1]
+    assert isinstance(probe, Probe)
+    return _only(history, lambda step: isinstance(step, Restart) or step.key == probe.key)
+
+
+def _distinct_values(history: History) -> History:
+    seen: set[str] = set()
+    steps = []
+    for position, step in enumerate(history.steps):
+        if isinstance(step, Write) and step.value is not None:
+            if step.value in seen:
+                step = replace(step, value=f"{letter(position)}0 {step.value.rpartition(' ')[2]}")
+            seen.add(step.value or "")
+        steps.append(step)
+    return replace(history, steps=tuple(steps))
+
+
+_SIMPLIFICATIONS: tuple[Callable[[History], History], ...] = (
+    lambda history: _only(history, lambda step: not isinstance(step, Probe)),
+    lambda history: _only(history, lambda step: not isinstance(step, Restart)),
+    _one_key,
+    lambda history: replace(history, steps=tuple(in_zone(history.steps, 0))),
+    lambda history: replace(history, origin=None) if _near_now(history) else history,
+    _distinct_values,
+)
+
+
+def _near_now(history: History) -> bool:
+    """Whether, moved to the present, it would stay within the range of every store."""
+    moments = (m for step in history.steps for m in vars(step).values() if isinstance(m, Moment))
+    return all(abs(moment.days) <= 366 for moment in moments)
+
+
+def _with_a_plainer_probe(history: History, lacking: frozenset[str]) -> Iterator[History]:
     """The probe moved off its boundaries, or asked of present knowledge, the plainest first."""
     *changes, probe = history.steps
     assert isinstance(probe, Probe)
     valids, knowns = [probe.valid], [probe.known]
     if probe.valid and probe.valid.days % 10 == 0:
         valids[:0] = [Moment(probe.valid.days + 5), Moment(probe.valid.days - 5)]
-    if probe.known and probe.known.side == ON:
+    if isinstance(probe.known, Mark) and probe.known.side == ON:
         knowns.insert(0, probe.known._replace(side=AFTER))
     if probe.valid and probe.known:
         knowns.insert(0, None)
     for valid, known in product(valids, knowns):
         candidate = replace(probe, valid=valid, known=known)
-        if candidate != probe and candidate.needs not in unsupported:
+        if candidate.needs not in lacking:
             yield replace(history, steps=(*changes, candidate))

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple, TypeAlias
 
 from semantica_conformance.tracks.gauntlet.histories import Check
-from semantica_conformance.tracks.gauntlet.protocol import Feature
+from semantica_conformance.tracks.gauntlet.protocol import Feature, Key
 
 
 class Written(NamedTuple):
@@ -16,6 +16,10 @@ class Written(NamedTuple):
     began: datetime
     ended: datetime
     """The store stamped the write between `began` and `ended`, which may be one instant."""
+    key: Key | None = None
+    """None is the history's own."""
+    zone: int = 0
+    """The offset from UTC, in minutes, in which the store was given these instants."""
 
     def covers(self, instant: datetime) -> bool:
         return (not self.start or self.start <= instant) and (not self.end or instant < self.end)
@@ -30,6 +34,10 @@ class Asked(NamedTuple):
     known: datetime | None
     answer: tuple[str, ...]
     check: Check | None = None
+    words: tuple[str, ...] = ()
+    """What a recall sought among all keys. With none, it sought each value of the history's own."""
+    key: Key | None = None
+    zone: int = 0
 
 
 @dataclass(frozen=True)
@@ -39,10 +47,17 @@ class Restarted:
 
 @dataclass(frozen=True)
 class WrittenElsewhere:
+    """A write to another key that evidence describes only in words."""
+
     description: str
 
 
 Event: TypeAlias = Written | Asked | Restarted | WrittenElsewhere
+
+
+def shrunk(scenario: str) -> str:
+    """Shrunk histories are filed apart, since they explain a count and are not part of it."""
+    return f"{scenario}, shrunk"
 
 
 @dataclass(frozen=True)
@@ -53,3 +68,7 @@ class Transcript:
     origin: datetime
     tick: timedelta
     events: tuple[Event, ...]
+    part: str | None = None
+    """What `--only` takes to play it again."""
+    dated: bool = False
+    """Whether the history chose its origin, which otherwise is the time that it began."""
