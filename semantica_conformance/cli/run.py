@@ -59,9 +59,9 @@ def command(
     """
     from semantica_conformance.harness.running import require_writable, run
 
-    require_apart([output], [options["baseline"]])
     if output and not output.exists():
         require_writable(output.parent)
+    require_apart([output], [options["baseline"]])
     with showing_progress():
         scorecard = run(*tracks, **options)
     emit(scorecard, report_format, output)
