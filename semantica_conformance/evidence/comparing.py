@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
-from itertools import islice
+from itertools import chain, islice
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
@@ -86,15 +86,18 @@ def _differences(expected: _Record, found: _Record, whole: bool) -> Iterator[str
             if expected.values(thing, term) != found.values(thing, term):
                 yield f"{_named(thing)} differs from the workload in its {_prefixed(term)}"
     if whole:
-        own = set().union(*(_defining(expected.things[thing]) for thing in things))
+        # A thing that another refers to, such as a span, counts only through that other.
+        parts = {part for each in expected.things.values() for part in chain(*each.values())}
+        own = set().union(*(_defining(expected.things[t], t in parts) for t in things))
         for term, more in (found.users(own) - expected.users(own)).items():
             yield f"the run has {more:,} more of {_prefixed(term)} than the workload"
 
 
-def _defining(terms: dict[Term, list[Term]]) -> set[Term]:
+def _defining(terms: dict[Term, list[Term]], is_part: bool) -> set[Term]:
     """What marks a thing as the workload's: its `sc:` classes or, with none, its properties."""
     own = {term for term in terms if str(term).startswith(f"<{SC.iri}")}
-    return {term for term in own if terms[term] == [term]} or own.difference(_TIME_AXES)
+    classes = {term for term in own if terms[term] == [term]}
+    return classes if classes or is_part else own.difference(_TIME_AXES)
 
 
 def _by_value(term: Term) -> Hashable:

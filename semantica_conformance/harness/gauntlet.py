@@ -12,6 +12,7 @@ from pathlib import Path
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import replacing
 from semantica_conformance.harness.baselines import GateBaseline
+from semantica_conformance.harness.gauntlet_reports import dataset_report, default_report
 from semantica_conformance.harness.judging import gate
 from semantica_conformance.harness.running import record, require_offered
 from semantica_conformance.inputs.overwriting import require_apart
@@ -21,7 +22,6 @@ from semantica_conformance.tracks.gauntlet import TRACK
 from semantica_conformance.tracks.gauntlet.datasets import MOST_PAUSE_MS, read_dataset
 from semantica_conformance.tracks.gauntlet.levels import LEVEL_GATE, LEVELS
 from semantica_conformance.tracks.gauntlet.measuring import verdicts
-from semantica_conformance.tracks.gauntlet.reports import dataset_report, default_report
 from semantica_conformance.tracks.gauntlet.scenarios.chance import DEFAULT_HISTORIES, require_count
 from semantica_conformance.tracks.gauntlet.trials import dataset_trial, default_trials, narrowed
 from semantica_conformance.tracks.model import Settings

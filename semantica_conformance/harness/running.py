@@ -116,8 +116,6 @@ def record(
     subject: str | type | Subject = "reference",
     settings: Settings | None = None,
     *,
-    seed: int = 0,
-    timeout: float | None = None,
     isolated: bool = True,
     probing: bool = True,
     demanded: bool = False,
@@ -137,7 +135,7 @@ def record(
     if isinstance(description, str):
         raise ConformanceError(description)
 
-    settings = replace(settings or Settings(seed=seed, timeout=timeout), traits=description.traits)
+    settings = replace(settings or Settings(), traits=description.traits)
     offered = list(trials(workable(settings)) if callable(trials) else trials)
     selected = [trial for trial in offered if settings.selects(*trial.names)]
     plan = list(plan_runs(track, selected, description, settings, probing))
