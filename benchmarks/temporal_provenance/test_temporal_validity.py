@@ -39,7 +39,8 @@ def test_temporal_precision_at_5(result):
     assert result.outcome == "passed", result
 
 
-@pytest.mark.gate("2.1", "mrr", datasets=DATASETS + PUBLISHED, sample=QUESTIONS)
+# The sample of CronQuestions has so few other facts that ignoring time passes this gate.
+@pytest.mark.gate("2.1", "mrr", datasets=DATASETS + PUBLISHED[:-1], sample=QUESTIONS)
 def test_mrr_tkgl_icews(result):
     """The specification names tkgl-icews; the same threshold is held on every dataset."""
     assert result.outcome == "passed", result

@@ -19,7 +19,7 @@ def generated_trials(sample=60):
 
 
 def evidence_of(subject, *trials):
-    return record(TRACK, trials, subject, isolated=False, probing=False)
+    return record(TRACK, trials, subject, Settings(sample=60), isolated=False, probing=False)
 
 
 def judged(subject, *trials):

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from semantica_conformance.harness.judging import gate
 from semantica_conformance.subjects.reference.explainability import ReferenceExplainer
-from tests.explainability.support import generated_trials, judged
+from tests.explainability.support import evidence_of, generated_trials, judged
 from tests.pipeline.support import failed_gates
 
 
@@ -129,3 +130,8 @@ def test_a_wrong_reader_fails(fault):
 @pytest.mark.parametrize("kind", ["edge-factors", "edge-rationales"])
 def test_a_sample_keeps_every_edge_case(kind):
     assert generated_trials(10)[kind].digest == generated_trials()[kind].digest
+
+
+def test_saved_evidence_is_found_to_match_its_workload(tmp_path):
+    evidence_of("reference", *generated_trials().values()).write(tmp_path / "3.1.trig")
+    assert {result.outcome for result in gate(tmp_path / "3.1.trig").gates} == {"passed"}

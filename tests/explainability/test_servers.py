@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -16,7 +17,9 @@ def careless_evidence():
 
 @cache
 def empty_evidence():
-    return evidence_of(ExplainsNothing, *generated_trials(5).values())
+    return evidence_of(
+        ExplainsNothing, *(replace(each, dataset="test") for each in generated_trials(5).values())
+    )
 
 
 @pytest.mark.parametrize("evidence", [careless_evidence, empty_evidence])

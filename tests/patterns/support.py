@@ -99,7 +99,7 @@ def write_scans(scans, open_part, evidence):
 def assert_same_on_server(evidence, server, folder):
     evidence.write(folder / "evidence.trig")
     server.load(folder / "evidence.trig")
-    here, there = gate(evidence.source), gate(endpoint=server.url)
+    here, there = gate(folder / "evidence.trig"), gate(endpoint=server.url)
     for ours, theirs in zip(
         here.gates + here.measurements, there.gates + there.measurements, strict=True
     ):

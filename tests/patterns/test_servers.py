@@ -22,7 +22,9 @@ def sloppy_evidence():
     trials = generated_trials()
     scans = [((scan * 7 % 20 + 1) / 16, 1_000_000, 12 + scan % 8, scan % 9) for scan in range(20)]
     latency = trial_of("latency", write_scans, scans)
-    return evidence_of(Sloppy, trials["patterns"], trials["anomalies"], latency)
+    return evidence_of(
+        Sloppy, trials["patterns"], trials["anomalies"], trials["plain-patterns"], latency
+    )
 
 
 @cache

@@ -17,7 +17,7 @@ def trials_of(dataset="synthetic-facts", sample=60):
 
 
 def evidence_of(subject, trials):
-    return record(TRACK, trials, subject, isolated=False)
+    return record(TRACK, trials, subject, Settings(sample=60), isolated=False)
 
 
 def scorecard_of(subject, trials):

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 from statistics import fmean
 
 import pytest
@@ -12,6 +13,7 @@ from semantica_conformance.harness.judging import gate
 from semantica_conformance.harness.measuring import measure
 from semantica_conformance.subjects.reference.validity import LexicalRetriever
 from semantica_conformance.tracks.validity_2_1 import TRACK
+from tests.patterns.support import assert_same_on_server
 from tests.pipeline.support import assert_same_on
 from tests.support import ROOT, needs_shared
 from tests.validity.support import evidence_of, figures, outcomes, scorecard_of, trials_of
@@ -116,7 +118,14 @@ def test_the_guards_equal_a_plain_calculation():
     "dataset", ["synthetic-facts", pytest.param("wikidata12k", marks=needs_shared)]
 )
 def test_servers_give_the_same_values_and_witnesses(server, dataset, tmp_path):
-    assert_same_on(server, evidence_of(Erratic, trials_of(dataset)), tmp_path)
+    trials = [replace(trial, dataset="test") for trial in trials_of(dataset)[:2]]
+    assert_same_on(server, evidence_of(Erratic, trials), tmp_path)
+
+
+@pytest.mark.xdist_group("servers")
+def test_servers_give_the_same_values_on_edge_cases(server, tmp_path):
+    """Servers spell a fraction of a second in their own ways, so witnesses are only counted."""
+    assert_same_on_server(evidence_of(Erratic, trials_of()[2:]), server, tmp_path)
 
 
 BOB_BEGINS = 'time:hasBeginning [ time:inXSDDateTimeStamp "2010-01-01T00:00:00Z"'

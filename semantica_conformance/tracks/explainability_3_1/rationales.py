@@ -89,9 +89,11 @@ def mark_rationales(
 def _spans(text: int, role: str, spans: Iterable[range]) -> Iterator[str]:
     for span in _merged(spans):
         part = node(role, text, span.start)
+        # The class sets the workload's spans apart from the subject's.
+        typed = "a sc:GoldSpan ; " if role == "goldSpan" else ""
         yield (
             f"{node('text', text)} sc:{role} {part} . "
-            f"{part} sc:fromToken {span.start} ; sc:toToken {span.stop} ."
+            f"{part} {typed}sc:fromToken {span.start} ; sc:toToken {span.stop} ."
         )
 
 

@@ -145,8 +145,8 @@ def _wordings(start: datetime) -> Iterator[_Story]:
     ]
     yield _Story(terms, probed=terms[::2])
     # Each of these shares a word with more than a page of others, so they have to be ranked.
-    for topic in product(("north", "south", "east", "west"), ("gate", "tower", "bridge", "pier")):
-        yield _Story(always, " ".join(topic))
+    for words in product(("north", "south", "east", "west"), ("gate", "tower", "bridge", "pier")):
+        yield _Story(always, " ".join(words))
 
 
 def _awkward_ids() -> dict[str, str]:
