@@ -15,14 +15,12 @@ from semantica_conformance.checks import catalogue
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.instances import Instances
 from semantica_conformance.checks.profiles import Survey
-from semantica_conformance.checks.scope import Scope, scopes
 from semantica_conformance.checks.terminology import STANDARD_NAMES, import_doubts
-from semantica_conformance.checks.workers import workers
-from semantica_conformance.engines.base import Graphs, Source
-from semantica_conformance.engines.copying import statements
-from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.base import Engine
+from semantica_conformance.engines.embedded import EmbeddedSource, writable
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.gathering import Gathered, Input, Pending, gather
+from semantica_conformance.engines.scope import Graphs, Scope, scopes
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.policy.configuration import Configuration, read_configuration
@@ -163,7 +161,7 @@ class Validator:
         whole = self._with_imports(source, imports, is_private=pending.document is not None)
         if imports.quads:
             graphs = whole.graphs()
-        with workers(whole) as pool:
+        with whole.workers() as pool:
             found, coverage = self._examined(whole, graphs, imports, pool)
         if source.fingerprint(watched) != before:
             changed = "the data changed while it was being checked"
@@ -175,23 +173,17 @@ class Validator:
         result = self.judge.result(source.name, found, source.prefixes, unscoped)
         return replace(result, coverage=coverage)
 
-    def _with_imports(self, source: Source, imports: Imports, *, is_private: bool) -> Source:
+    def _with_imports(self, source: Engine, imports: Imports, *, is_private: bool) -> Engine:
         """What is not ours is never written to. It is copied, unless axioms are all it lacks."""
         if not imports.quads or (not is_private and imports.is_schema and not self.user_checks):
             return source
-        if not (is_private and isinstance(source, EmbeddedSource)):
-            copy = EmbeddedSource(
-                name=source.name, prefixes=source.prefixes, as_written=source.as_written
-            )
-            copy.add(statements(source))
-            copy.bundles = source.graphs().bundles
-            source = copy
+        source = writable(source, in_place=is_private)
         source.add(imports.quads)
         source.bundles = {*source.bundles, *imports.bundles}
         return source
 
     def _examined(
-        self, source: Source, graphs: Graphs, imports: Imports, pool: Executor
+        self, source: Engine, graphs: Graphs, imports: Imports, pool: Executor
     ) -> tuple[Examined, Coverage]:
         settings = self.settings
         ontology = [*self.ontology, *imports.axioms]
@@ -200,7 +192,7 @@ class Validator:
         chosen = scopes(graphs, settings.graphs, union=settings.union)
         survey = Survey(source, graphs, chosen, settings.profiles, ontology, pool)
 
-        def examine(data: Source, some: Sequence[Scope]) -> Examined:
+        def examine(data: Engine, some: Sequence[Scope]) -> Examined:
             found = survey.examine(data, some)
             return found + self.user_checks.run(data, some, ontology) if self.user_checks else found
 

@@ -12,16 +12,16 @@ from pyoxigraph import Quad
 from semantica_conformance.certificates import relative_iris
 from semantica_conformance.certificates.digests import Digest, Digester
 from semantica_conformance.certificates.model import Kind, Part
-from semantica_conformance.checks.scope import scopes
-from semantica_conformance.engines.base import Source
-from semantica_conformance.engines.copying import statements
-from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.base import Engine
+from semantica_conformance.engines.embedded import EmbeddedSource, writable
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.gathering import Gathered, Input, Pending, gather, merged
+from semantica_conformance.engines.scope import scopes
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.policy.settings import Settings
 from semantica_conformance.progress import doing
 from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS, SC
+from semantica_conformance.sparql.tree import Atom, S, Select, group
 
 _OF_EVERY_GRAPH = (
     OWL.iri,
@@ -65,13 +65,12 @@ def take_snapshots(
             os.fspath(path), input_format=settings.input_format, contexts=settings.contexts
         )
 
-    def snapshot(source: Source) -> _Snapshot:
+    def snapshot(source: Engine) -> _Snapshot:
         if digests:
-            assert isinstance(source, EmbeddedSource)
-            return _Snapshot(source, Part(*digests.pop(), source.name))
+            return _Snapshot(writable(source, in_place=True), Part(*digests.pop(), source.name))
         # A run is judged with its export and its fellows, which are in other graphs.
         needed = () if is_evidence(source, settings.graphs, kind) else settings.graphs
-        return _copy(source, statements(source, needed, _OF_EVERY_GRAPH))
+        return _copy(source, source.statements(needed, _OF_EVERY_GRAPH))
 
     gathered = gather(sources, endpoint=endpoint, reader=reader, exclude=settings.exclude)
     taken = [snapshot(pending.open()) for pending in gathered.sources]
@@ -86,16 +85,15 @@ def take_snapshots(
     )
 
 
-def is_evidence(source: Source, graphs: Sequence[str], kind: str | None) -> bool:
+def is_evidence(source: Engine, graphs: Sequence[str], kind: str | None) -> bool:
     """Unless `kind` says, it is if the chosen graphs hold a run."""
     if kind is not None:
         return kind == Kind.EVIDENCE
     [scope] = scopes(source.graphs(), graphs, union=True)
-    runs = scope.pattern(f"?run a {SC.Run}", "?g")
-    return bool(source.select(f"SELECT ?run WHERE {{ {runs} }} LIMIT 1"))
+    return source.matches(Select((S,), group(Atom(S, RDF.type, SC.Run))), scope)
 
 
-def _copy(source: Source, quads: Iterable[Quad]) -> _Snapshot:
+def _copy(source: Engine, quads: Iterable[Quad]) -> _Snapshot:
     digester = Digester(source.name)
 
     def digested() -> Iterator[Quad]:

@@ -7,24 +7,25 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from semantica_conformance.rdf.vocabulary import SC
+from semantica_conformance.reasoning.views import View
 from semantica_conformance.resources import bundled
 from semantica_conformance.results.findings import Rule, Severity
-from semantica_conformance.shacl import ShapesGraph, compile_shapes
-from semantica_conformance.sparql.patterns import View, expanded
+from semantica_conformance.shacl import ShapesGraph, shipped_constraints
+from semantica_conformance.sparql.headers import read_header
+from semantica_conformance.sparql.parser import parse
+from semantica_conformance.sparql.tree import Select
 
 PROFILES = ("prov", "time")
 VOCABULARY = "vocabulary"
 """The checks that apply under either profile."""
 
-_HEADER_LINE = re.compile(r"^# ([a-z-]+): (.*(?:\n#   .*)*)", re.MULTILINE)
-_VIEW = re.compile(r"CONSTRUCT \{ \?s (\S+) \?o \} WHERE \{(.*)\}", re.DOTALL)
 _RULE_FIELDS = ("name", "problem", "remedy", "link")
 
 
 @dataclass(frozen=True, eq=False)
 class Check:
     rule: Rule
-    query: str
+    query: Select
     message: str
     """A sentence in which `{variable}` stands for that variable's value."""
     origin: str = ""
@@ -38,8 +39,7 @@ class Check:
     @cached_property
     def variables(self) -> list[str]:
         """What the query selects, without question marks."""
-        selected = re.search(r"^\s*SELECT DISTINCT ([^{]*)", self.query, re.MULTILINE)
-        return re.findall(r"\?(\w+)", selected[1]) if selected else []
+        return [variable.value for variable in self.query.variables]
 
 
 def checks(profile: str, *, as_written: bool = True) -> tuple[Check, ...]:
@@ -64,8 +64,7 @@ def rule_order(rule: Rule) -> tuple[bool, str]:
 @cache
 def views() -> tuple[View, ...]:
     texts = (path.read_text("utf-8") for path in sorted(bundled("queries", "views").glob("*.rq")))
-    found = (_VIEW.findall(text)[0] for text in texts)
-    return tuple(View(expanded(head), body) for head, body in found)
+    return tuple(map(View.read, texts))
 
 
 @cache
@@ -79,12 +78,15 @@ def _query_checks(profile: str) -> tuple[Check, ...]:
     )
 
 
-def _query_files(profile: str) -> Iterator[tuple[str, str, dict[str, str]]]:
+def _query_files(profile: str) -> Iterator[tuple[str, Select, dict[str, str]]]:
     for path in sorted(bundled("queries", profile).rglob("*.rq")):
-        query = path.read_text("utf-8")
-        lines = _HEADER_LINE.findall(query.partition("\n\n")[0])
-        header = {key: value.replace("\n#   ", " ") for key, value in lines}
-        yield path.relative_to(bundled()).as_posix(), query, header
+        text, origin = path.read_text("utf-8"), path.relative_to(bundled()).as_posix()
+        try:
+            query = parse(text)
+        except SyntaxError as error:
+            error.add_note(f"in {origin}")
+            raise
+        yield origin, query, read_header(text)
 
 
 @cache
@@ -93,18 +95,16 @@ def _shape_checks(profile: str, as_written: bool) -> tuple[Check, ...]:
         return ()
     origin = f"shapes/{profile}.ttl"
     shapes = ShapesGraph.read(bundled(origin))
-    compiled = compile_shapes(shapes, as_written=as_written)
-    assert not compiled.uncompiled, compiled.uncompiled
     described = {check.rule.id: check.rule for check in _query_checks(profile)}
     found = []
-    for constraint in compiled.constraints:
+    for constraint in shipped_constraints(shapes, as_written=as_written):
         header = {
             key: getattr(value, "value", "")
             for key in ("rule", *_RULE_FIELDS)
             if (value := shapes.value(constraint.root, SC[key]))
         }
         rule = described.get(header["rule"]) or _rule(header, profile)
-        message = (constraint.message or "").replace("{$this}", "{focus}").replace("{?", "{")
+        message = (constraint.message or "").replace("{$this}", "{focus}")
         found.append(Check(rule, constraint.query, message, origin, header))
     return tuple(found)
 

@@ -5,11 +5,14 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import cast
 
-from pyoxigraph import Literal
+from pyoxigraph import Literal, Variable
 
-from semantica_conformance.checks.scope import Scope
-from semantica_conformance.engines.base import Source, Term
+from semantica_conformance.engines.base import Engine, Term
+from semantica_conformance.engines.scope import Scope
+from semantica_conformance.rdf.vocabulary import RDF
+from semantica_conformance.reasoning.asking import counted
 from semantica_conformance.reasoning.rewriting import Census
+from semantica_conformance.sparql.tree import Aggregate, Atom, Bind, O, P, S, Select, group
 
 
 @dataclass(frozen=True)
@@ -25,21 +28,16 @@ class Usage:
         return Usage(self.properties + other.properties, self.classes + other.classes)
 
 
-def usage_in(source: Source, scope: Scope, pool: Executor) -> Usage:
-    classes = pool.submit(_counted, source, scope, "?s a ?term")
-    return Usage(_counted(source, scope, "?s ?term ?o"), classes.result())
+def usage_in(source: Engine, scope: Scope, pool: Executor) -> Usage:
+    classes = pool.submit(counted, source, scope, Atom(S, RDF.type, O), O)
+    return Usage(counted(source, scope, Atom(S, P, O), P), classes.result())
 
 
-def size_of(source: Source, scope: Scope) -> int:
-    where = scope.pattern("?s ?p ?o", "?g")
-    return sum(map(_count, source.select(f"SELECT (COUNT(*) AS ?n) WHERE {{ {where} }}")))
+def take_census(source: Engine, scope: Scope) -> Census:
+    with source.workers() as pool:
+        return usage_in(source, scope, pool).census
 
 
-def _counted(source: Source, scope: Scope, triple: str) -> Counter[Term]:
-    where = scope.pattern(triple, "?g")
-    rows = source.select(f"SELECT ?term (COUNT(*) AS ?n) WHERE {{ {where} }} GROUP BY ?term")
-    return Counter({row["term"]: _count(row) for row in rows if "term" in row})
-
-
-def _count(row: dict[str, Term]) -> int:
-    return int(cast(Literal, row["n"]).value)
+def size_of(source: Engine, scope: Scope) -> int:
+    counting = Select((Bind(Aggregate("COUNT", None), Variable("n")),), group(Atom(S, P, O)))
+    return sum(int(cast(Literal, row["n"]).value) for row in source.ask(counting, scope.merged()))

@@ -10,7 +10,6 @@ from typing import TypeVar
 from pyoxigraph import NamedNode
 
 from semantica_conformance import progress
-from semantica_conformance.checks.asking import Answer, Asker
 from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.checks.faults import Fault, faults_of
 from semantica_conformance.checks.merging import (
@@ -22,19 +21,16 @@ from semantica_conformance.checks.merging import (
 from semantica_conformance.checks.ordering import Claim
 from semantica_conformance.checks.searches import SEARCHES
 from semantica_conformance.checks.unification import ask_candidates, candidates
-from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.base import NotAtHand
 from semantica_conformance.errors import IncompleteAnswer
-from semantica_conformance.rdf.vocabulary import PROV, XSD
+from semantica_conformance.rdf.vocabulary import PROV, XSD, expanded
+from semantica_conformance.reasoning.asking import Answer, Asker
 from semantica_conformance.reasoning.axioms import terms_under
 from semantica_conformance.reasoning.rewriting import Census, Rewriter
 from semantica_conformance.results.findings import NotChecked, Rule, Severity
-from semantica_conformance.sparql.patterns import expanded
+from semantica_conformance.sparql.tree import Select
 
 Result = TypeVar("Result")
-
-_STAMP_PROBE = (
-    f'SELECT (DATATYPE("2000-01-01T00:00:00Z"^^{XSD.dateTimeStamp}) AS ?datatype) WHERE {{}}'
-)
 
 
 class Examination:
@@ -107,9 +103,8 @@ class Examination:
             return []
         if (
             "needs-datatypes" in check.header
-            and not source.as_written
             and self._asker.rewriter.rewrite(check.query)
-            and source.select(_STAMP_PROBE)[0].get("datatype") != XSD.dateTimeStamp
+            and not source.keeps(XSD.dateTimeStamp)
         ):
             raise IncompleteAnswer("the store rewrites xsd:dateTimeStamp as xsd:dateTime")
         return faults_of(check, self._asker)
@@ -125,7 +120,7 @@ class Examination:
         return {check: answers[check.name] for check in checks if answers[check.name].rows}
 
     def _reconciled(
-        self, answers: Mapping[Check, Answer], query_of: Callable[[Check], str], *, traced: bool
+        self, answers: Mapping[Check, Answer], query_of: Callable[[Check], Select], *, traced: bool
     ) -> dict[Check, Answer]:
         queries = [query_of(check) for check in answers]
         together = self._asker.reconciled(queries, list(answers.values()), traced=traced)
@@ -140,10 +135,11 @@ class Examination:
             merger.settle(FetchedSurroundings(asker, answers.values()))
         if not merger.unifier.merged_arguments:
             return merger
-        if not isinstance(source, EmbeddedSource):
-            return self._merge_remotely([check for check in answers if answers[check].rows])
         merger = Merger(asker, answers)
-        merger.settle(StoreSurroundings(source, asker.scope))
+        try:
+            merger.settle(StoreSurroundings(source, asker.scope))
+        except NotAtHand:
+            return self._merge_remotely([check for check in answers if answers[check].rows])
         return merger
 
     def _merge_remotely(self, keys: Sequence[Check]) -> Merger:
@@ -190,8 +186,7 @@ class Examination:
 
 def _may_have_values(check: Check, asker: Asker) -> bool:
     """Whether the check's properties have literals of the kind that its `values` header names."""
-    kinds = asker.source.literal_kinds if isinstance(asker.source, EmbeddedSource) else None
-    if kinds is None:
+    if (kinds := asker.source.literal_kinds) is None:
         return True
     words = check.header["values"].split()
     datatypes = {expanded(word) for word in words if ":" in word}
@@ -199,7 +194,7 @@ def _may_have_values(check: Check, asker: Asker) -> bool:
     properties = {predicate for predicate, kind in kinds if (kind in datatypes) == is_wanted}
     rewriter = asker.rewriter
     census = Census(frozenset(properties), rewriter.census.classes)
-    return Rewriter(rewriter.entailment, asker.scope, census).rewrite(check.query) is not None
+    return Rewriter(rewriter.entailment, census).rewrite(check.query) is not None
 
 
 def _claims(answers: Mapping[Check, Answer], asker: Asker) -> list[Claim]:

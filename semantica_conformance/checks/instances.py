@@ -14,13 +14,15 @@ from pyoxigraph import BlankNode, DefaultGraph, Quad
 
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.profiles import Survey
-from semantica_conformance.checks.scope import Scope, everything, scopes
-from semantica_conformance.engines.base import GraphName, Source, Term
-from semantica_conformance.engines.copying import statements
+from semantica_conformance.engines.base import Engine, GraphName, Term
 from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.scope import Scope, everything, scopes
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.rdf.vocabulary import PROV, RDF, SC, Namespace
+from semantica_conformance.reasoning.asking import stated
+from semantica_conformance.reasoning.entailment import Step
 from semantica_conformance.results.findings import Finding, NotChecked, Rule
+from semantica_conformance.sparql.tree import AnyOf, Atom, O, S, distinct
 
 _NP = Namespace("http://www.nanopub.org/nschema#")
 _NANOPUBLICATION_PARTS = {_NP.hasAssertion, _NP.hasProvenance, _NP.hasPublicationInfo}
@@ -37,7 +39,7 @@ _REPEATED = (
 @dataclass(frozen=True)
 class Instances:
     survey: Survey
-    examine: Callable[[Source, Sequence[Scope]], Examined]
+    examine: Callable[[Engine, Sequence[Scope]], Examined]
     counts: Callable[[Finding], bool]
     """Whether a finding could decide the verdict."""
     union: bool
@@ -100,18 +102,16 @@ class Instances:
         """A track's run, and what it exported, are documents too."""
         entailment, usage = self.survey.entailment, self.survey.usage
         classes = {SC.Run, *entailment.subclasses(PROV.Bundle)} & usage.classes.keys()
-        patterns = [f"?name a {kind}" for kind in classes if not isinstance(kind, BlankNode)] + [
-            f"?other {step.property} ?name" if step.inverse else f"?name {step.property} ?other"
-            for step in entailment.typing_steps(PROV.Bundle)
+        steps = {*entailment.typing_steps(PROV.Bundle), Step(SC.export, inverse=True)}
+        atoms = [Atom(S, RDF.type, kind) for kind in classes if not isinstance(kind, BlankNode)] + [
+            Atom(O, step.property, S) if step.inverse else Atom(S, step.property, O)
+            for step in steps
             if step.property in usage.properties
         ]
-        patterns += [f"?other {SC.export} ?name"] * (SC.export in usage.properties)
-        if not patterns:
+        if not atoms:
             return set()
-        whole = everything(self.survey.graphs)
-        union = " UNION ".join(f"{{ {whole.pattern(one, '?g')} }}" for one in sorted(patterns))
-        rows = self.survey.source.select(f"SELECT DISTINCT ?name WHERE {{ {union} }}")
-        return {row["name"] for row in rows}
+        query = distinct([S], AnyOf(tuple(sorted(atoms, key=str))))
+        return {row["s"] for row in self.survey.source.ask(query, everything(self.survey.graphs))}
 
     @cached_property
     def _nanopublications(self) -> Mapping[Term, set[Term]]:
@@ -119,15 +119,13 @@ class Instances:
         used = _NANOPUBLICATION_PARTS & self.survey.usage.properties.keys()
         if not used:
             return {}
-        patterns = [f"?whole {link} ?part" for link in sorted(used, key=str)]
-        places = [f"{{ GRAPH ?head {{ {one} }} }} UNION {{ {one} }}" for one in patterns]
-        query = f"SELECT DISTINCT ?head ?whole ?part WHERE {{ {' UNION '.join(places)} }}"
         homes: dict[Term, set[Term]] = defaultdict(set)
         heads: dict[Term, set[Term]] = defaultdict(set)
-        for row in self.survey.source.select(query):
-            homes[row["part"]].add(row["whole"])
-            if "head" in row:
-                heads[row["head"]].add(row["whole"])
+        for scope in scopes(self.survey.graphs):
+            for link in stated(self.survey.source, scope, (Atom(S, each, O) for each in used)):
+                homes[link.object].add(link.subject)
+                if not isinstance(link.graph_name, DefaultGraph):
+                    heads[link.graph_name].add(link.subject)
         # A graph that lists several nanopublications is an index, and the head of none.
         for head, wholes in heads.items():
             homes[head] |= wholes if len(wholes) == 1 else set()
@@ -172,7 +170,7 @@ class Instances:
         try:
             copy.add(
                 Quad(quad.subject, quad.predicate, quad.object, home)
-                for quad in statements(source)
+                for quad in source.statements()
                 for home in homes.get(quad.graph_name, ())
             )
         except IncompleteAnswer as error:

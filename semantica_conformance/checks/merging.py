@@ -11,16 +11,28 @@ from typing import Protocol, cast
 
 from pyoxigraph import BlankNode, NamedNode, Quad, Triple
 
-from semantica_conformance.checks.asking import Answer, Asker
 from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.checks.faults import Fault, faults_of
-from semantica_conformance.checks.scope import Scope
 from semantica_conformance.checks.unification import Node, Unifier, ask_candidates
-from semantica_conformance.engines.base import GraphName, Term
+from semantica_conformance.engines.base import Engine, GraphName, Term
 from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.scope import Scope
 from semantica_conformance.rdf.vocabulary import PROV, RDF
+from semantica_conformance.reasoning.asking import Answer, Asker
 from semantica_conformance.reasoning.entailment import Step
 from semantica_conformance.reasoning.rewriting import Rewriter
+from semantica_conformance.sparql.tree import (
+    Atom,
+    Filter,
+    O,
+    P,
+    Part,
+    S,
+    Select,
+    Values,
+    call,
+    distinct,
+)
 
 
 class Surroundings(Protocol):
@@ -29,7 +41,7 @@ class Surroundings(Protocol):
 
 
 class StoreSurroundings:
-    def __init__(self, source: EmbeddedSource, scope: Scope) -> None:
+    def __init__(self, source: Engine, scope: Scope) -> None:
         self._source = source
         self._scope = scope
 
@@ -121,7 +133,7 @@ class Merger:
             quads.add(Quad(subject, triple.predicate, value, cast(GraphName | None, graph)))
         scratch = EmbeddedSource(as_written=True)
         scratch.add(quads)
-        return Asker(scratch, self._asker.rewriter.within(scope.copied()))
+        return Asker(scratch, scope.copied(), self._asker.rewriter)
 
     def _neighbourhood(self, surroundings: Surroundings) -> Iterator[tuple[Term | None, Triple]]:
         """The statements of the merged nodes, and of the qualified relations they take part in."""
@@ -153,10 +165,15 @@ class Merger:
 
 def excerpt_queries(
     rewriter: Rewriter, properties: Iterable[Term], named: Iterable[NamedNode]
-) -> list[str]:
+) -> list[Select]:
     """The statements that touch a blank node or one of the IRIs. SPARQL cannot name the former."""
-    used = ", ".join(sorted(map(str, rewriter.census.properties & {RDF.type, *properties})))
-    parts = ["?s ?p ?o . FILTER(isBlank(?s) || isBlank(?o))"]
-    if iris := " ".join(sorted(map(str, named))):
-        parts += [f"VALUES {end} {{ {iris} }} ?s ?p ?o ." for end in ("?s", "?o")]
-    return [f"SELECT DISTINCT ?s ?p ?o WHERE {{ {part} FILTER(?p IN ({used})) }}" for part in parts]
+    used = Filter(
+        call("IN", P, *sorted(rewriter.census.properties & {RDF.type, *properties}, key=str))
+    )
+    statement = Atom(S, P, O)
+    parts: list[tuple[Part, ...]] = [
+        (statement, Filter(call("||", call("ISBLANK", S), call("ISBLANK", O))))
+    ]
+    if iris := tuple(sorted(named, key=str)):
+        parts += [(Values(end, iris), statement) for end in (S, O)]
+    return [distinct([S, P, O], *part, used) for part in parts]

@@ -13,10 +13,10 @@ from typing import NamedTuple, cast
 
 from pyoxigraph import Literal, Triple
 
-from semantica_conformance.checks.asking import Answer
 from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.rdf.instants import Instant, instant
+from semantica_conformance.reasoning.asking import Answer
 
 _IMPLICATION = re.compile(r"(\w+)(?:\.(\w+))? (<=|<|=) (\w+)(?:\.(\w+))?")
 _WIDEST_ZONE = 14 * 3600

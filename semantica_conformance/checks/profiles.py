@@ -7,18 +7,18 @@ from functools import cached_property
 from pyoxigraph import Triple
 
 from semantica_conformance.checks import catalogue
-from semantica_conformance.checks.asking import Asker
 from semantica_conformance.checks.census import Usage, size_of, usage_in
 from semantica_conformance.checks.coverage import Reach, is_unapplied_owl
 from semantica_conformance.checks.examination import Examination
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.faults import Fault
-from semantica_conformance.checks.scope import Scope, everything
 from semantica_conformance.checks.tangles import TANGLED, tangles
 from semantica_conformance.checks.terminology import NAMESPACES, odd_terms, with_examples
 from semantica_conformance.checks.wording import Wording
-from semantica_conformance.engines.base import Graphs, Source
+from semantica_conformance.engines.base import Engine
+from semantica_conformance.engines.scope import Graphs, Scope, everything
 from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.reasoning.asking import Asker
 from semantica_conformance.reasoning.axioms import (
     axioms_in,
     checking_entailment,
@@ -36,7 +36,7 @@ class Survey:
 
     def __init__(
         self,
-        source: Source,
+        source: Engine,
         graphs: Graphs,
         scopes: Sequence[Scope],
         profiles: Sequence[str],
@@ -45,7 +45,7 @@ class Survey:
     ) -> None:
         self.source, self.graphs, self.scopes = source, graphs, scopes
         self._profiles, self._ontology, self._pool = profiles, ontology, pool
-        self._usages: dict[tuple[Source, Scope], Usage] = {}
+        self._usages: dict[tuple[Engine, Scope], Usage] = {}
 
     @cached_property
     def usage(self) -> Usage:
@@ -77,7 +77,7 @@ class Survey:
         namer = Namer(self.source.prefixes)
         plain = [
             Asker(
-                self.source, Rewriter(Entailment(), scope, self._usage(self.source, scope).census)
+                self.source, scope, Rewriter(Entailment(), self._usage(self.source, scope).census)
             )
             for scope in self.scopes
         ]
@@ -89,7 +89,7 @@ class Survey:
             not_checked.append(NotChecked(shown.rule, reason, (shown,), catalogue.rules(*profiles)))
         return Examined(wording.findings(faults), not_checked=not_checked)
 
-    def examine(self, source: Source, scopes: Sequence[Scope]) -> Examined:
+    def examine(self, source: Engine, scopes: Sequence[Scope]) -> Examined:
         """Run the checks on scopes of the surveyed source, or of a copy of part of it."""
         if not self._profiles:
             return Examined()
@@ -100,7 +100,7 @@ class Survey:
         applied = False
         for scope in scopes:
             census = self._usage(source, scope).census
-            asker = _asker(source, Rewriter(self.entailment, scope, census, views))
+            asker = Asker(source, scope, Rewriter(self.entailment, census, views))
             checks = [
                 check
                 for profile, (its_properties, its_classes) in terms.items()
@@ -129,16 +129,7 @@ class Survey:
     def _reach(self) -> Reach:
         return Reach(self._usage_in_scope, self._profiles, self.axioms, self.entailment)
 
-    def _usage(self, source: Source, scope: Scope) -> Usage:
+    def _usage(self, source: Engine, scope: Scope) -> Usage:
         if (source, scope) not in self._usages:
             self._usages[source, scope] = usage_in(source, scope, self._pool)
         return self._usages[source, scope]
-
-
-def _asker(source: Source, rewriter: Rewriter) -> Asker:
-    if not rewriter.scope.on_virtuoso:
-        return Asker(source, rewriter)
-    # Imported here, so that checking a file does not load the HTTP client.
-    from semantica_conformance.checks.virtuoso import VirtuosoAsker
-
-    return VirtuosoAsker(source, rewriter)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from semantica_conformance.checks.asking import Asker
 from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.checks.faults import Fault
 from semantica_conformance.checks.unification import Unifier, ask_candidates
 from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.reasoning.asking import Asker
 
 TANGLED = (
     "one node stands for over a hundred relations, which ties unrelated statements together. "

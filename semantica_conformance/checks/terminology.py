@@ -5,20 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from pyoxigraph import NamedNode
+from pyoxigraph import NamedNode, Variable
 
-from semantica_conformance.checks.asking import Asker
 from semantica_conformance.checks.catalogue import vocabulary_check
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.faults import Fault, faults_of
 from semantica_conformance.engines.base import Term
 from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.rdf.vocabulary import OWL, PROV, RDF, TIME
+from semantica_conformance.reasoning.asking import Asker
 from semantica_conformance.reasoning.axioms import is_in, standard_terms
 from semantica_conformance.reasoning.entailment import Entailment
 from semantica_conformance.reasoning.imports import Imports
 from semantica_conformance.reasoning.rewriting import Rewriter
 from semantica_conformance.results.findings import Finding, NotChecked, Rule
+from semantica_conformance.sparql.passes import substituted
 
 NAMESPACES = {"prov": PROV, "time": TIME}
 STANDARD_NAMES = {"prov": "PROV", "time": "OWL-Time"}
@@ -53,7 +54,7 @@ _MOST_TERMS = 50
 
 def odd_terms(asker: Asker, profiles: Sequence[str], namer: Namer) -> list[Fault]:
     census = asker.rewriter.census
-    plain = Asker(asker.source, Rewriter(Entailment(), asker.scope, census))
+    plain = Asker(asker.source, asker.scope, Rewriter(Entailment(), census))
     faults = [fault for profile in profiles for fault in _suspects(plain, profile, namer)]
     shown = [with_examples(fault, [plain]) for fault in faults[:_MOST_TERMS]]
     keys = [
@@ -102,10 +103,12 @@ def _nearest(term: NamedNode, namespace: str, known: frozenset[Term]) -> Term | 
 
 def with_examples(fault: Fault, askers: Sequence[Asker]) -> Fault:
     """A fault about a term, with a few of the statements that use it."""
-    query = fault.check.query.replace("?term", str(fault.focus))
+    query = replace(
+        substituted(fault.check.query, {Variable("term"): fault.focus}), limit=_EXAMPLES
+    )
     for asker in askers:
         if not fault.witness and isinstance(fault.focus, NamedNode):
-            answer = asker.ask(f"{query} LIMIT {_EXAMPLES}", traced=True)
+            answer = asker.ask(query, traced=True)
             statements = (triple for row in answer.rows for triple in answer.witness(row).values())
             fault = replace(fault, witness=tuple(statements))
     return fault

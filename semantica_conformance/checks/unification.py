@@ -8,35 +8,33 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Triple
+from pyoxigraph import BlankNode, Literal, NamedNode, Triple, Variable
 
-from semantica_conformance.checks.asking import Answer, Asker
 from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.checks.faults import Fault, grouped
 from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.rdf.instants import instant
+from semantica_conformance.reasoning.asking import Answer, Asker
+from semantica_conformance.sparql.tree import Aggregate, Select, call, distinct
 
 Node = tuple[Term | None, Term]
 """A term within a graph: each graph is its own PROV instance."""
 
+_TERM = Variable("term")
 _MOST_CONFLICTS_SHOWN = 3
 _MOST_REASONS = 12
 
 
-def shared_keys(check: Check) -> str:
+def shared_keys(check: Check) -> Select:
     """A query for the keys that have more than one term."""
-    keys = " ".join(f"?{name}" for name in check.variables if name != "term")
-    return f"SELECT {keys} WHERE {_body(check)} GROUP BY {keys} HAVING (COUNT(DISTINCT ?term) > 1)"
+    keys = tuple(variable for variable in check.query.variables if variable != _TERM)
+    several = call(">", Aggregate("COUNT", _TERM, distinct=True), Literal(1))
+    return Select(keys, check.query.where, group_by=keys, having=several)
 
 
-def candidates(check: Check) -> str:
+def candidates(check: Check) -> Select:
     """The check's own query, narrowed to those keys."""
-    variables = " ".join(f"?{name}" for name in check.variables)
-    return f"SELECT DISTINCT {variables} WHERE {{ {{ {shared_keys(check)} }} {_body(check)} }}"
-
-
-def _body(check: Check) -> str:
-    return check.query.partition(" WHERE ")[2]
+    return distinct(check.query.columns, shared_keys(check), check.query.where)
 
 
 def ask_candidates(check: Check, asker: Asker) -> Answer:
@@ -139,7 +137,7 @@ def _key_statements(answer: Answer, row: Row) -> tuple[Triple, ...]:
     return tuple(
         triple
         for marker, triple in answer.witness(row).items()
-        if not isinstance(answer.traces[marker][0].predicate, str)
+        if not isinstance(answer.traces[marker][0].predicate, Variable)
     )
 
 

@@ -8,12 +8,11 @@ from pyoxigraph import BlankNode, NamedNode, Triple
 from semantica_conformance.checks.faults import Fault
 from semantica_conformance.engines.base import Term
 from semantica_conformance.rdf.naming import Namer
-from semantica_conformance.rdf.vocabulary import PROV, RDF
+from semantica_conformance.rdf.vocabulary import PROV, RDF, expanded
 from semantica_conformance.reasoning.entailment import Entailment, Step
 from semantica_conformance.results.findings import Extent, Finding
-from semantica_conformance.sparql.patterns import expanded
+from semantica_conformance.sparql.headers import filled
 
-_BLANK_IN_MESSAGE = re.compile(r"\{(\w+)\}")
 _MADE_UP_LABEL = re.compile(r"[0-9a-f]{24,32}")
 _MOST_LISTED = 3
 _LONGEST_LITERAL = 120
@@ -48,9 +47,7 @@ class Wording:
 
     def _finding(self, fault: Fault) -> Finding:
         rule, values = fault.check.rule, {**fault.values, "focus": fault.focus}
-        message = _BLANK_IN_MESSAGE.sub(
-            lambda blank: self._words(values.get(blank[1], blank[0])), fault.check.message
-        )
+        message = filled(fault.check.message, values, self._words)
         notes = tuple(dict.fromkeys([*self._why_typed(fault), *self._what_was_meant(fault)]))
         witness = tuple(map(self._relabelled_statement, fault.witness))
         focus = self._relabelled(fault.focus)

@@ -1,53 +1,124 @@
 """The one interface through which files, stores and endpoints are asked."""
 
-from collections.abc import Hashable, Mapping, Sequence, Set
-from dataclasses import dataclass
-from typing import Protocol, TypeAlias, runtime_checkable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager
+from dataclasses import replace
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Triple
+from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad
 
-Term: TypeAlias = NamedNode | BlankNode | Literal | Triple
-GraphName: TypeAlias = NamedNode | BlankNode
-Row: TypeAlias = dict[str, Term]
-"""One solution of a SELECT. An unbound variable is absent."""
-
-
-@dataclass(frozen=True)
-class Graphs:
-    """Where a source keeps the user's data."""
-
-    named: tuple[GraphName, ...]
-    """The named graphs that hold triples, without the system graphs."""
-    default: bool
-    """Whether the default graph holds triples that no named graph holds."""
-    bundles: Set[GraphName] = frozenset()
-    """The graphs that the document's syntax makes bundles, as PROV-N does."""
-    system: tuple[NamedNode, ...] = ()
-    default_is_union: bool = False
-    default_name: NamedNode | None = None
-    """The name by which to reach a default graph that the store hides behind the union."""
-    on_virtuoso: bool = False
-    """Virtuoso needs its queries spelt with care: see `checks.compacting`."""
-    remote: bool = False
-    """Whether queries may meet an engine other than the embedded one."""
+from semantica_conformance.engines.scope import Graphs, Scope
+from semantica_conformance.engines.workers import workers
+from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.rdf.terms import GraphName as GraphName
+from semantica_conformance.rdf.terms import Row as Row
+from semantica_conformance.rdf.terms import Term as Term
+from semantica_conformance.sparql.tree import Select
 
 
-@runtime_checkable
-class Source(Protocol):
+class NotAtHand(IncompleteAnswer):
+    """The statements are held elsewhere, and can be reached only by queries."""
+
+
+class Engine(ABC):
+    """Holds or reaches some statements, and hides all that differs between stores.
+
+    Its methods are safe to call from any thread. An answer is whole, or `IncompleteAnswer` is
+    raised. Blank nodes can be compared within one answer, or one `ask_as_one`.
+    """
+
     name: str
     prefixes: Mapping[str, str]
     """The user's own prefixes, for writing findings."""
-    as_written: bool
-    """Whether typed literals are held in the disguise of `engines.literals`."""
+    as_written: bool = False
+    """Whether trees see literals as they were written, and not as a store rewrote them."""
+    literal_kinds: set[tuple[NamedNode, NamedNode]] | None = None
+    """Each property that has literals, with their datatype, if that is known."""
 
-    def select(self, query: str, *, default_graphs: Sequence[GraphName] | None = None) -> list[Row]:
-        """Every solution of a SELECT, or `IncompleteAnswer`. Safe to call from any thread.
+    @abstractmethod
+    def ask(self, query: Select, scope: Scope, *, vetted: bool = True) -> list[Row]:
+        """The solutions in that scope. With `scope.each`, they also bind ?graph.
 
-        Blank nodes can be compared only within one answer. Literals come back undisguised.
-        With `default_graphs`, their merge is the query's default graph.
+        A query is `vetted` if the toolkit ships it, and so has tried it on every store.
         """
 
+    def matches(self, query: Select, scope: Scope, *, vetted: bool = True) -> bool:
+        """Whether it is worth asking: false only if there is no solution."""
+        return bool(self.ask(replace(query, limit=1), scope, vetted=vetted))
+
+    def trace(
+        self, query: Select, traced: Select, scope: Scope, *, vetted: bool = True
+    ) -> list[Row]:
+        """The solutions of `traced`, which are those of `query` with their witnesses."""
+        return self.ask(traced, scope, vetted=vetted)
+
+    def ask_as_one(self, queries: Sequence[Select], scope: Scope) -> list[list[Row]]:
+        """Answers whose blank nodes can be compared with each other."""
+        return [self.ask(query, scope) for query in queries]
+
+    def comparable(self, answers: Sequence[Sequence[Row]]) -> bool:
+        """Whether these answers, though asked apart, are as `ask_as_one` would give them."""
+        return True
+
+    @abstractmethod
+    def select(self, query: str, *, default_graphs: Sequence[GraphName] | None = None) -> list[Row]:
+        """For SPARQL that is no tree. `default_graphs` merge into its default graph."""
+
+    @abstractmethod
+    def opened(
+        self, named: Sequence[GraphName], *, default: bool
+    ) -> AbstractContextManager[Callable[[str], list[Row]]]:
+        """A `select` for users' SPARQL: it sees these graphs as one, and literals by value."""
+
+    @abstractmethod
     def graphs(self) -> Graphs: ...
+
+    def surveyed(self) -> Graphs:
+        """What `graphs` last said, if asking again would be costly."""
+        return self.graphs()
 
     def fingerprint(self, graphs: Sequence[NamedNode] = ()) -> Hashable:
         """A value that differs between two calls if the data changed in between."""
+        return None
+
+    @abstractmethod
+    def statements(
+        self, chosen: Sequence[str] = (), everywhere: Sequence[str] = ()
+    ) -> Iterator[Quad]:
+        """All statements, or at least those in the `chosen` graphs and, from the other graphs,
+        those whose property or class begins as one in `everywhere`."""
+
+    def matching(
+        self,
+        subject: NamedNode | BlankNode | None = None,
+        value: Term | None = None,
+        graph: GraphName | DefaultGraph | None = None,
+    ) -> Iterator[Quad]:
+        """The statements with this subject, object and graph, looked up without a query."""
+        raise NotAtHand(f"{self.name} is not held here")
+
+    def merged(self, named: Sequence[GraphName], *, default: bool) -> Iterator[Quad]:
+        """What `matching` finds in these graphs, all in the default graph."""
+        for graph in (*named, *[DefaultGraph()] * default):
+            for quad in self.matching(graph=graph):
+                yield Quad(quad.subject, quad.predicate, quad.object)
+
+    def datatypes(self) -> set[NamedNode] | None:
+        """Those with which its literals were written, unless that is past telling."""
+        return None
+
+    def keeps(self, datatype: NamedNode) -> bool:
+        """Whether trees can tell the datatype from the one that it is derived from."""
+        return True
+
+    def matches_bytes(self) -> bool:
+        """Whether REGEX matches UTF-8 bytes and not characters."""
+        return False
+
+    def workers(self) -> AbstractContextManager[Executor]:
+        """Where to run the work that asks this engine."""
+        return workers()
+
+
+Source = Engine

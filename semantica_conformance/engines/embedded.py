@@ -1,18 +1,31 @@
-"""A source held in an embedded Oxigraph store."""
+"""The engine that holds statements in an embedded Oxigraph store."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
-from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from itertools import chain, islice
 
 from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad, QuerySolutions, Store
 
-from semantica_conformance.engines.base import GraphName, Graphs, Row, Term
-from semantica_conformance.engines.literals import disguised_datatype, reveal
+from semantica_conformance.engines.base import Engine
+from semantica_conformance.engines.literals import DisguisedSpelling, disguised_datatype, reveal
+from semantica_conformance.engines.scope import Graphs, Scope
+from semantica_conformance.engines.scoping import scoped
+from semantica_conformance.engines.spelling import Spelling
+from semantica_conformance.engines.workers import workers
+from semantica_conformance.rdf.lexical import FOLDED_INTO
+from semantica_conformance.rdf.terms import GraphName, Row, Term
+from semantica_conformance.sparql.printer import printed
+from semantica_conformance.sparql.tree import Select
+
+MAX_COPIED_IN_MEMORY = 3_000_000
+"""A larger graph is copied to a temporary folder."""
 
 _BATCH = 5000
+_FEW_STATEMENTS = 500
 
 
-class EmbeddedSource:
+class EmbeddedSource(Engine):
     def __init__(
         self,
         store: Store | None = None,
@@ -26,13 +39,10 @@ class EmbeddedSource:
         self._only_graph = only_graph
         self.store = Store() if store is None else store
         self.name = name
-        self.prefixes: Mapping[str, str] = prefixes or {}
+        self.prefixes = prefixes or {}
         self.bundles: Set[GraphName] = frozenset()
         self.as_written = as_written
-        self.literal_kinds: set[tuple[NamedNode, NamedNode]] | None = (
-            set() if store is None and as_written else None
-        )
-        """Each property that has literals, with their datatype, if `add` has seen every quad."""
+        self.literal_kinds = set() if store is None and as_written else None
 
     def add(self, quads: Iterable[Quad]) -> None:
         """Store quads. The store indexes one batch while the next is being read."""
@@ -51,7 +61,6 @@ class EmbeddedSource:
         value: Term | None = None,
         graph: GraphName | DefaultGraph | None = None,
     ) -> Iterator[Quad]:
-        """The quads with this subject, object and graph, with their literals undisguised."""
         for quad in self.store.quads_for_pattern(subject, None, value, self._only_graph or graph):
             found = quad.object
             if self._only_graph or (self.as_written and type(found) is Literal):
@@ -71,8 +80,52 @@ class EmbeddedSource:
         named = () if self._only_graph else tuple(filter(filled, self.store.named_graphs()))
         return Graphs(named, filled(DefaultGraph()), self.bundles)
 
-    def fingerprint(self, graphs: Sequence[NamedNode] = ()) -> Hashable:
-        return None
+    def statements(
+        self, chosen: Sequence[str] = (), everywhere: Sequence[str] = ()
+    ) -> Iterator[Quad]:
+        return self.matching()
+
+    def datatypes(self) -> set[NamedNode] | None:
+        if not self.as_written:
+            return None
+        if self.literal_kinds is not None:
+            return {datatype for _, datatype in self.literal_kinds}
+        return {quad.object.datatype for quad in self.quads() if type(quad.object) is Literal}
+
+    def keeps(self, datatype: NamedNode) -> bool:
+        return self.as_written or datatype not in FOLDED_INTO
+
+    def workers(self) -> AbstractContextManager[Executor]:
+        """For a few statements, threads cost more than they save."""
+        return workers(side_by_side=any(islice(self.quads(), _FEW_STATEMENTS, None)))
+
+    def ask(self, query: Select, scope: Scope, *, vetted: bool = True) -> list[Row]:
+        spelt = (DisguisedSpelling() if self.as_written else Spelling()).spelt(query)
+        if isinstance(scope.graph, BlankNode):  # which no query can name
+            return self.select(printed(spelt), default_graphs=[scope.graph])
+        return self.select(printed(scoped(spelt, scope)))
+
+    @contextmanager
+    def opened(
+        self, named: Sequence[GraphName], *, default: bool
+    ) -> Iterator[Callable[[str], list[Row]]]:
+        # Oxigraph would count a statement once for each of the merged graphs that holds it.
+        if not self.as_written and len(named) + default <= 1:
+            yield lambda query: self.select(query, default_graphs=None if default else named)
+            return
+        quads, copy = self.merged(named, default=default), EmbeddedSource()
+        copy.add(islice(quads, MAX_COPIED_IN_MEMORY))
+        if (more := next(quads, None)) is None:
+            yield copy.select
+            return
+        from tempfile import TemporaryDirectory
+
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            held, copy.store = copy.store, Store(folder)
+            copy.store.bulk_extend(chain(held, [more], quads))
+            del held
+            yield copy.select
+            del copy.store  # closes its files before their folder is removed
 
     def select(self, query: str, *, default_graphs: Sequence[GraphName] | None = None) -> list[Row]:
         if self._only_graph:
@@ -91,6 +144,16 @@ class EmbeddedSource:
             }
             for solution in solutions
         ]
+
+
+def writable(engine: Engine, *, in_place: bool) -> EmbeddedSource:
+    """The engine itself if it may be written to and can be, and otherwise a copy."""
+    if in_place and isinstance(engine, EmbeddedSource):
+        return engine
+    copy = EmbeddedSource(name=engine.name, prefixes=engine.prefixes, as_written=engine.as_written)
+    copy.add(engine.statements())
+    copy.bundles = engine.surveyed().bundles
+    return copy
 
 
 def disguised(

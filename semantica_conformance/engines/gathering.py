@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, NoReturn, TypeAlias
 from pyoxigraph import Quad
 
 from semantica_conformance.engines.abandoning import load_next
-from semantica_conformance.engines.base import GraphName, Source
-from semantica_conformance.engines.copying import statements
+from semantica_conformance.engines.base import Engine, GraphName
 from semantica_conformance.engines.disk import DiskStore
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
@@ -22,13 +21,13 @@ from semantica_conformance.inputs.reading import STANDARD_INPUT, Document
 if TYPE_CHECKING:
     import rdflib
 
-Input: TypeAlias = "str | os.PathLike[str] | rdflib.Graph | Source"
+Input: TypeAlias = "str | os.PathLike[str] | rdflib.Graph | Engine"
 
 
 @dataclass(frozen=True, eq=False)
 class Pending:
     name: str
-    open: Callable[[], Source]
+    open: Callable[[], Engine]
     path: Path | None = None
     document: Document | None = None
     """If there is one, each `open` loads it anew, into a store that nothing else holds."""
@@ -90,7 +89,7 @@ class _Opened:
     pending: Pending
 
     @cached_property
-    def _source(self) -> Source:
+    def _source(self) -> Engine:
         return self.pending.open()
 
     @property
@@ -102,13 +101,13 @@ class _Opened:
         return self._source.graphs().bundles
 
     def quads(self) -> Iterator[Quad]:
-        return statements(self._source)
+        return self._source.statements()
 
 
 def _expanded(
     given: Input, reader: Callable[[str | Path], Document], exclude: Sequence[str], found: Gathered
 ) -> Iterator[Pending]:
-    if isinstance(given, Source):
+    if isinstance(given, Engine):
         yield Pending(given.name, lambda: given)
     elif not isinstance(given, str | os.PathLike):
         import rdflib

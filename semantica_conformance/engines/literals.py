@@ -6,10 +6,13 @@ stops that, so checks can judge, and findings can quote, what the user wrote.
 """
 
 from functools import lru_cache
+from typing import Any
 
 from pyoxigraph import Literal, NamedNode
 
+from semantica_conformance.engines.spelling import Spelling
 from semantica_conformance.rdf.vocabulary import SC, XSD
+from semantica_conformance.sparql.tree import Atom, Call, Expression, Values
 
 AS_WRITTEN = SC.iri + "as-written:"
 
@@ -37,3 +40,31 @@ def disguise(literal: Literal) -> Literal:
 def reveal(literal: Literal) -> Literal:
     datatype = _real_datatype(literal.datatype)
     return literal if datatype is None else Literal(literal.value, datatype=datatype)
+
+
+class DisguisedSpelling(Spelling):
+    """Disguises the constants that a query holds against stored terms, or their datatypes."""
+
+    def on_atom(self, atom: Atom) -> Atom:
+        return atom._replace(object=disguise(atom.object)) if type(atom.object) is Literal else atom
+
+    def on_values(self, table: Values) -> Values:
+        return Values(table.variable, tuple(map(_as_stored, table.terms)))
+
+    def on_call(self, node: Call) -> Expression:
+        if node.function == "SAMETERM":
+            node = Call(node.function, tuple(map(_as_stored, node.arguments)))
+        elif node.function in ("=", "!=", "IN", "NOT IN") and any(
+            map(_is_datatype, node.arguments)
+        ):
+            kinds = ((type(a) is NamedNode and disguised_datatype(a)) or a for a in node.arguments)
+            node = Call(node.function, tuple(kinds))
+        return super().on_call(node)
+
+
+def _as_stored(node: Any) -> Any:
+    return disguise(node) if type(node) is Literal else node
+
+
+def _is_datatype(node: Expression) -> bool:
+    return isinstance(node, Call) and node.function == "DATATYPE"

@@ -5,15 +5,17 @@ from functools import cache, partial
 
 from pyoxigraph import BlankNode
 
-from semantica_conformance.engines.base import Source
+from semantica_conformance.engines.base import Engine
+from semantica_conformance.engines.scope import Scope
 from semantica_conformance.evidence.recorder import shown
 from semantica_conformance.evidence.runs import Run, Status, count_statements
 from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.resources import bundled
-from semantica_conformance.shacl import Constraint, ShapesGraph, compile_shapes
+from semantica_conformance.shacl import Constraint, ShapesGraph, shipped_constraints
+from semantica_conformance.shacl.runner import first_breach
 
 
-def inspections(source: Source, run: Run, shapes: str) -> list[Callable[[], list[str]]]:
+def inspections(source: Engine, run: Run, shapes: str) -> list[Callable[[], list[str]]]:
     """Independent checks of one run's record. Each returns the defects that it finds."""
     names = ["run"]
     if run.status == Status.COMPLETED:
@@ -26,7 +28,7 @@ def inspections(source: Source, run: Run, shapes: str) -> list[Callable[[], list
     ]
 
 
-def _miscounts(source: Source, run: Run) -> list[str]:
+def _miscounts(source: Engine, run: Run) -> list[str]:
     graphs = [("run", run.graph, run.statements)]
     if run.export:
         graphs.append(("export", run.export, run.export_statements))
@@ -38,7 +40,7 @@ def _miscounts(source: Source, run: Run) -> list[str]:
     ]
 
 
-def _unjudged_record(source: Source, run: Run) -> list[str]:
+def _unjudged_record(source: Engine, run: Run) -> list[str]:
     """A status that fails nothing must not cover a record that might."""
     if run.status not in (Status.INAPPLICABLE, Status.UNTESTED):
         return []
@@ -48,12 +50,12 @@ def _unjudged_record(source: Source, run: Run) -> list[str]:
     return [f"the run is {run.status} but holds a record" for _ in run.select(source, query)]
 
 
-def _violations(source: Source, run: Run, constraint: Constraint) -> list[str]:
-    return [
-        ("a blank node" if isinstance(row["focus"], BlankNode) else shown(row["focus"]))
-        + f" {constraint.message or constraint.expectation}"
-        for row in run.select(source, constraint.query + "\nLIMIT 1")
-    ]
+def _violations(source: Engine, run: Run, constraint: Constraint) -> list[str]:
+    scope = Scope(default=True) if run.graph is None else Scope(listed=(run.graph,))
+    if (focus := first_breach(constraint, source, scope)) is None:
+        return []
+    name = "a blank node" if isinstance(focus, BlankNode) else shown(focus)
+    return [f"{name} {constraint.message or constraint.expectation}"]
 
 
 @cache
@@ -61,7 +63,4 @@ def _constraints(name: str, as_written: bool) -> tuple[Constraint, ...]:
     path = bundled("shapes", "evidence") / f"{name}.ttl"
     if "." in name and not path.exists():
         return ()  # that format asks nothing more of the track
-    shapes = ShapesGraph.read(path)
-    compiled = compile_shapes(shapes, as_written=as_written)
-    assert not compiled.uncompiled, f"shapes/evidence/{name}.ttl: {compiled.uncompiled}"
-    return tuple(compiled.constraints)
+    return shipped_constraints(ShapesGraph.read(path), as_written=as_written)

@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
 
-from semantica_conformance.engines.base import Source
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.loading import load
+from semantica_conformance.engines.workers import workers
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.evidence.document import RecordedSource
 from semantica_conformance.evidence.runs import Run, Status, find_runs
@@ -18,7 +19,7 @@ from semantica_conformance.evidence.soundness import inspections
 from semantica_conformance.harness.baselines import GateBaseline
 from semantica_conformance.harness.completeness import EVIDENCE_GATE, Found
 from semantica_conformance.harness.probes import NAMED_APIS
-from semantica_conformance.harness.remembering import RememberingSource
+from semantica_conformance.harness.remembering import remembering
 from semantica_conformance.harness.scoring import Tally, score
 from semantica_conformance.harness.verdicts import Measured, take_measure
 from semantica_conformance.harness.workloads import Claim, Workloads
@@ -28,12 +29,9 @@ from semantica_conformance.results.scorecards import GateResult, Outcome, Scorec
 from semantica_conformance.tracks import load_track
 from semantica_conformance.tracks.model import Kind, Track
 
-# More than the cores, since a metric waits for its run's inspections.
-_WORKERS = min(4, os.cpu_count() or 1) + 1
-
 
 def gate(
-    *evidence: str | os.PathLike[str] | Source,
+    *evidence: str | os.PathLike[str] | Engine,
     endpoint: Endpoint | str | None = None,
     graphs: Sequence[str] = (),
     subject: str | None = None,
@@ -70,7 +68,7 @@ def gate(
 
 
 def examine(
-    held: Sequence[tuple[Source, Sequence[Run]]],
+    held: Sequence[tuple[Engine, Sequence[Run]]],
     tally: Tally,
     workloads: Workloads,
     chosen: Sequence[Run],
@@ -96,22 +94,22 @@ def examine(
     tally.measured += _measured(judged)
 
 
-def _limits(source: Source, run: Run) -> Iterator[GateResult]:
+def _limits(source: Engine, run: Run) -> Iterator[GateResult]:
     if run.status == Status.COMPLETED and (excess := run.traits.excess()):
         yield replace(_unsound(run, excess), gate="traits")
     if run.only and not isinstance(source, RecordedSource):
         yield _unsound(run, f"the evidence is of a part of the track: --only {' '.join(run.only)}")
 
 
-def _runs_in(source: Source) -> list[Run]:
+def _runs_in(source: Engine) -> list[Run]:
     if not (runs := find_runs(source)):
         raise ConformanceError(f"{source.name} holds no run (no resource of class sc:Run)")
     return runs
 
 
 def _sources(
-    evidence: Sequence[str | os.PathLike[str] | Source], endpoint: Endpoint | str | None
-) -> Iterator[Source]:
+    evidence: Sequence[str | os.PathLike[str] | Engine], endpoint: Endpoint | str | None
+) -> Iterator[Engine]:
     for each in evidence:
         if not isinstance(each, str | os.PathLike):
             yield each
@@ -148,23 +146,20 @@ def _require_one_subject(runs: Sequence[Run]) -> None:
             )
 
 
-def _measured(runs: Sequence[tuple[Source, Run, Track, Kind, Claim]]) -> Iterator[Measured]:
+def _measured(runs: Sequence[tuple[Engine, Run, Track, Kind, Claim]]) -> Iterator[Measured]:
     """Queries release the GIL, so every run's checks and metrics share the cores."""
-    # Virtuoso 7.2.5 can crash when a large aggregate runs beside other queries.
-    fragile = any(source.graphs().on_virtuoso for source in {each[0] for each in runs})
-    pool = ThreadPoolExecutor(1 if fragile else _WORKERS)
-    try:
+    with workers() as pool:
         pending: list[tuple[Run, list[Future[Measured]]]] = []
         for source, run, track, kind, claim in runs:
             checks = inspections(source, run, kind.shapes or track.slug)
             checks.append(partial(claim.defects, source, run))
             defects = partial(_gathered, [pool.submit(check) for check in checks])
-            remembering: Source = RememberingSource(source)
+            shared = remembering(source)
             workload, futures = claim.workload(run), []
             for metric in kind.metrics:
                 if run.only and metric.selected and not metric.selected(run):
                     continue
-                asked = source if metric.measure else remembering
+                asked = source if metric.measure else shared
                 futures.append(
                     pool.submit(take_measure, asked, run, track, metric, workload, defects)
                 )
@@ -175,8 +170,6 @@ def _measured(runs: Sequence[tuple[Source, Run, Track, Kind, Claim]]) -> Iterato
             yield from (future.result() for future in futures)
             if run.status == Status.COMPLETED:
                 step(f"Track {run.track}: judged {run.kind} on {run.dataset}", next(numbers), total)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _gathered(futures: Sequence[Future[list[str]]]) -> list[str]:

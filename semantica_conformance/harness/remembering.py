@@ -3,21 +3,24 @@
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
+from copy import copy
 
-from semantica_conformance.engines.base import GraphName, Row, Source
+from semantica_conformance.engines.base import Engine
+from semantica_conformance.rdf.terms import GraphName, Row
 
 
-class RememberingSource:
-    def __init__(self, source: Source) -> None:
-        self.name, self.prefixes, self.as_written = source.name, source.prefixes, source.as_written
-        self.graphs, self.fingerprint = source.graphs, source.fingerprint
-        self._source = source
-        self._answers: dict[object, list[Row]] = {}
-        self._locks: dict[object, threading.Lock] = defaultdict(threading.Lock)
+def remembering(engine: Engine) -> Engine:
+    """The same engine, but one whose `select` answers each query once."""
+    answers: dict[object, list[Row]] = {}
+    locks: dict[object, threading.Lock] = defaultdict(threading.Lock)
 
-    def select(self, query: str, *, default_graphs: Sequence[GraphName] | None = None) -> list[Row]:
+    def select(query: str, *, default_graphs: Sequence[GraphName] | None = None) -> list[Row]:
         key = query, None if default_graphs is None else tuple(default_graphs)
-        with self._locks[key]:
-            if key not in self._answers:
-                self._answers[key] = self._source.select(query, default_graphs=default_graphs)
-            return self._answers[key]
+        with locks[key]:
+            if key not in answers:
+                answers[key] = engine.select(query, default_graphs=default_graphs)
+            return answers[key]
+
+    twin = copy(engine)
+    twin.select = select  # type: ignore[method-assign]
+    return twin

@@ -1,6 +1,6 @@
 """The lexical spaces of XSD datatypes, as regular expressions.
 
-A cast would be shorter, but Virtuoso aborts the whole query when a cast fails, and Oxigraph's
+A cast would be shorter, but some stores abort the whole query when a cast fails, and Oxigraph's
 casts ignore the bounds of derived types. These use only what every engine's REGEX shares.
 """
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from pyoxigraph import Literal, NamedNode, Triple
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import PREFIXES, RDF, XSD
 
 _LOCAL_NAME = re.compile(r"(\w([\w.:-]*[\w:-])?)?")

@@ -46,3 +46,8 @@ PREFIXES = {
     "dcterms": DCTERMS.iri,
     "sc": SC.iri,
 }
+
+
+def expanded(prefixed_name: str) -> NamedNode:
+    prefix, _, name = prefixed_name.partition(":")
+    return NamedNode(PREFIXES[prefix] + name)

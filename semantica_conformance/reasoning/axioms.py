@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import cast
 
-from pyoxigraph import BlankNode, NamedNode, Triple, parse
+from pyoxigraph import BlankNode, NamedNode, Triple, Variable, parse
 
-from semantica_conformance.checks.scope import Scope
-from semantica_conformance.engines.base import Source, Term
+from semantica_conformance.engines.base import Engine, Term
+from semantica_conformance.engines.scope import Scope
 from semantica_conformance.rdf.vocabulary import OWL, PROV, RDF, RDFS, Namespace
+from semantica_conformance.reasoning.asking import stated
 from semantica_conformance.reasoning.entailment import APPLIED_AXIOMS, Entailment, Step
+from semantica_conformance.reasoning.views import ONLY, View
 from semantica_conformance.resources import bundled
-from semantica_conformance.sparql.patterns import ONLY, View
+from semantica_conformance.sparql.tree import Atom, O, S, group
 
 _ABOUT_DATA = {OWL.sameAs, OWL.differentFrom, OWL.Nothing}
 """Graphs may hold millions of these, and their use alone is telling."""
@@ -54,7 +56,9 @@ def chain_views(axioms: Sequence[Triple]) -> Iterator[View]:
             chain = cast(BlankNode, axiom.object)
             first = values[chain, RDF.first]
             second = values[cast(BlankNode, values[chain, RDF.rest]), RDF.first]
-            yield View(cast(NamedNode, axiom.subject), f"?s {first} ?node . ?node {second} ?o .")
+            node = Variable("node")
+            body = group(Atom(S, first, node), Atom(node, second, O))
+            yield View(cast(NamedNode, axiom.subject), body)
 
 
 def same_identifier_views(axioms: Sequence[Triple]) -> Iterator[View]:
@@ -63,16 +67,17 @@ def same_identifier_views(axioms: Sequence[Triple]) -> Iterator[View]:
     So on a typed node, prov:qualifiedInfluence and prov:influencer stand for the specific ones.
     """
     for general, typed, axiom_kind in (
-        (PROV.qualifiedInfluence, "?o", RDFS.range),
-        (PROV.influencer, "?s", RDFS.domain),
+        (PROV.qualifiedInfluence, O, RDFS.range),
+        (PROV.influencer, S, RDFS.domain),
     ):
         specific = {
             a.subject for a in axioms if a.predicate == RDFS.subPropertyOf and a.object == general
         }
-        link = f"?s <{general.value.replace(PROV.iri, ONLY)}> ?o ."
+        link = Atom(S, NamedNode(general.value.replace(PROV.iri, ONLY)), O)
         for axiom in axioms:
             if axiom.predicate == axiom_kind and axiom.subject in specific:
-                yield View(cast(NamedNode, axiom.subject), f"{link} {typed} a {axiom.object} .")
+                body = group(link, Atom(typed, RDF.type, axiom.object))
+                yield View(cast(NamedNode, axiom.subject), body)
 
 
 @cache
@@ -81,7 +86,7 @@ def standard_views() -> tuple[View, ...]:
 
 
 def axioms_in(
-    source: Source,
+    source: Engine,
     scope: Scope,
     properties: frozenset[Term],
     classes: frozenset[Term],
@@ -91,15 +96,8 @@ def axioms_in(
     constructs = set(filter(is_unapplied, properties | classes)) - _ABOUT_DATA
     lists = (RDF.first, RDF.rest) if constructs else ()
     wanted = properties & {*APPLIED_AXIOMS, *constructs, *lists}
-    patterns = [f"{scope.pattern(f'?s {p} ?o', '?g')} BIND({p} AS ?p)" for p in wanted] + [
-        f"{scope.pattern(f'?s a {kind}', '?g')} BIND({RDF.type} AS ?p) BIND({kind} AS ?o)"
-        for kind in classes & constructs
-    ]
-    if not patterns:
-        return []
-    union = " UNION ".join(f"{{ {pattern} }}" for pattern in sorted(patterns))
-    rows = source.select(f"SELECT DISTINCT ?s ?p ?o WHERE {{ {union} }}")
-    return [Triple(cast(NamedNode, r["s"]), cast(NamedNode, r["p"]), r["o"]) for r in rows]
+    atoms = [Atom(S, p, O) for p in wanted] + [Atom(S, RDF.type, c) for c in classes & constructs]
+    return [quad.triple for quad in stated(source, scope, atoms)]
 
 
 @lru_cache(maxsize=16)

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from pyoxigraph import NamedNode, Triple
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS
 
 Node = TypeVar("Node", bound=Hashable)

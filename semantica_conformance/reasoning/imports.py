@@ -4,23 +4,24 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, Triple
 
-from semantica_conformance.checks.scope import everything
-from semantica_conformance.engines.base import GraphName, Graphs, Source, Term
-from semantica_conformance.engines.copying import statements
+from semantica_conformance.engines.base import Engine, GraphName, Term
 from semantica_conformance.engines.gathering import Pending
+from semantica_conformance.engines.scope import Graphs, scopes
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.inputs.blank_nodes import apart
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS
+from semantica_conformance.reasoning.asking import stated
 from semantica_conformance.reasoning.axioms import is_in
+from semantica_conformance.sparql.tree import Atom, O, S
 
 _BUILT_IN = re.compile(
     r"https?://www\.w3\.org/("
@@ -29,9 +30,9 @@ _BUILT_IN = re.compile(
     r")(\.ttl|\.owl|\.rdf)?[#/]?"
 )
 _ABOUT_ONTOLOGIES = {
-    f"?s {OWL.imports} ?o": f"BIND({OWL.imports} AS ?p)",
-    f"?s {OWL.versionIRI} ?o": f"BIND({OWL.versionIRI} AS ?p)",
-    f"?s a {OWL.Ontology}": f"BIND({RDF.type} AS ?p) BIND({OWL.Ontology} AS ?o)",
+    Atom(S, OWL.imports, O),
+    Atom(S, OWL.versionIRI, O),
+    Atom(S, RDF.type, OWL.Ontology),
 }
 _SCHEMA = (RDF.iri, RDFS.iri, OWL.iri, "http://www.w3.org/2004/02/skos/core#")
 Graph = GraphName | DefaultGraph
@@ -102,7 +103,7 @@ class Library:
         """The files that were read only because an import named their path."""
         return {path: supplier.content[0] for path, supplier in self._neighbours.items()}
 
-    def imports_of(self, source: Source, graphs: Graphs, pending: Pending) -> Imports:
+    def imports_of(self, source: Engine, graphs: Graphs, pending: Pending) -> Imports:
         found = Imports()
         parts = pending.parts or (pending,)
         own = [supplier for supplier in self._sources if supplier.pending in parts]
@@ -192,22 +193,13 @@ class Library:
         return self._declarations[supplier]
 
 
-def _content(source: Source) -> tuple[Iterable[Quad], Iterable[GraphName]]:
-    return statements(source), source.graphs().bundles
+def _content(source: Engine) -> tuple[Iterable[Quad], Iterable[GraphName]]:
+    return source.statements(), source.graphs().bundles
 
 
-def _about_ontologies(source: Source, graphs: Graphs) -> list[Quad]:
-    default = replace(everything(graphs), all_named=False)
-    places = [
-        f"{{ {place} {constants} }}"
-        for triple, constants in _ABOUT_ONTOLOGIES.items()
-        for place in [default.pattern(triple, "?other")] * graphs.default
-        + [f"GRAPH ?g {{ {triple} }}"] * bool(graphs.named)
-    ]
-    query = f"SELECT DISTINCT ?s ?p ?o ?g WHERE {{ {' UNION '.join(places)} }}"
-    rows: list[dict[str, Any]] = source.select(query) if places else []
-    quads = (Quad(row["s"], row["p"], row["o"], row.get("g")) for row in rows)
-    return sorted((quad for quad in quads if quad.graph_name not in graphs.system), key=str)
+def _about_ontologies(source: Engine, graphs: Graphs) -> list[Quad]:
+    found = (quad for scope in scopes(graphs) for quad in stated(source, scope, _ABOUT_ONTOLOGIES))
+    return sorted(found, key=str)
 
 
 def _declared(quads: Iterable[Quad]) -> set[str]:

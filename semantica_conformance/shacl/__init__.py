@@ -5,7 +5,15 @@ from semantica_conformance.shacl.compiler import (
     Constraint,
     Uncompiled,
     compile_shapes,
+    shipped_constraints,
 )
 from semantica_conformance.shacl.graph import ShapesGraph
 
-__all__ = ["CompiledShapes", "Constraint", "ShapesGraph", "Uncompiled", "compile_shapes"]
+__all__ = [
+    "CompiledShapes",
+    "Constraint",
+    "ShapesGraph",
+    "Uncompiled",
+    "compile_shapes",
+    "shipped_constraints",
+]

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 
-from pyoxigraph import NamedNode, Triple
+from pyoxigraph import NamedNode, Triple, Variable
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import SH
 from semantica_conformance.shacl.components import MAX_DEPTH, MAX_PARTS, Breach, Components
-from semantica_conformance.shacl.conditions import NEVER, Writer, distinct, union
+from semantica_conformance.shacl.conditions import NEVER, Parts, Writer, either
 from semantica_conformance.shacl.graph import ShapesGraph, Unsupported
 from semantica_conformance.shacl.parameters import Parameter, expectation, parameters
 from semantica_conformance.shacl.paths import read_path
@@ -16,8 +16,9 @@ from semantica_conformance.shacl.sparql import Prebound, check_queries, prebound
 from semantica_conformance.shacl.syntax import check_syntax
 from semantica_conformance.shacl.targets import FocusNodes, targeted_shapes
 from semantica_conformance.shacl.terms import Terms
+from semantica_conformance.sparql.tree import Bind, Group, Select, Witness, distinct
 
-_FOCUS = "?focus"
+_FOCUS = Variable("focus")
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,10 @@ class Declared:
 
 @dataclass(frozen=True)
 class Constraint(Declared):
-    query: str
+    query: Select
     """Selects ?focus, and ?value, ?other and ?path where the component has them."""
-    doubts: str | None = None
+    doubts: Select | None = None
     """Also selects what may be a breach, if the store rewrote the literals."""
-    is_flat: bool = True
-    """Whether it does no more than match and filter, or count the values of one property."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +55,8 @@ class SparqlConstraint(Declared):
     """The author's own query. It needs literals that are held by value, and is not rewritten."""
 
     query: Prebound
-    focus_nodes: str
-    """Selects ?this, in the dialect of the other constraints."""
+    focus_nodes: Select
+    """Selects ?this."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ class CompiledShapes:
     constraints: tuple[Constraint, ...]
     sparql_constraints: tuple[SparqlConstraint, ...]
     uncompiled: tuple[Uncompiled, ...]
-    targets: tuple[str, ...]
+    targets: tuple[Select, ...]
     """For each shape with constraints whose targets depend on triples alone, a query for them."""
 
 
@@ -85,9 +84,9 @@ def compile_shapes(
 ) -> CompiledShapes:
     """Compile every constraint of every shape that has a target.
 
-    The queries are in the dialect of `sparql.patterns`, and leave subclasses to the rewriter.
-    `in_each_graph` says that it will ask them of all named graphs at once. `Terms` explains the
-    other options. Ill-formed shapes raise `ConformanceError`.
+    The queries leave subclasses to the rewriter. `in_each_graph` says that they will be asked of
+    all named graphs at once. `Terms` explains the other options. Ill-formed shapes raise
+    `ConformanceError`.
     """
     check_syntax(shapes)
     check_queries(shapes)
@@ -107,6 +106,14 @@ def compile_shapes(
         tuple(each for each in found if isinstance(each, Uncompiled)),
         tuple(targets),
     )
+
+
+def shipped_constraints(shapes: ShapesGraph, *, as_written: bool) -> tuple[Constraint, ...]:
+    """For the toolkit's own shapes, which must be all trees so that every engine can run them."""
+    compiled = compile_shapes(shapes, as_written=as_written)
+    for other in (*compiled.sparql_constraints, *compiled.uncompiled):
+        raise shapes.ill_formed(other.shape, f"{shapes.show(other.component)} is no query tree")
+    return compiled.constraints
 
 
 class _Root:
@@ -153,45 +160,32 @@ class _Root:
 
 def _constraint(declared: Declared, parameter: Parameter, focus: FocusNodes) -> Declared:
     if parameter.predicate == SH.sparql:
-        by_value = replace(focus, terms=replace(focus.terms, as_written=False), in_each_graph=False)
         return SparqlConstraint(
             **vars(declared),
             query=prebound(focus.shapes, parameter),
-            focus_nodes=by_value.query("?this"),
+            focus_nodes=replace(focus, in_each_graph=False).query(Variable("this")),
         )
-    query, is_flat = _query(parameter, focus, generous=False)
-    doubts = None
-    if focus.terms.doubting:
-        doubts, also_flat = _query(parameter, focus, generous=True)
-        is_flat &= also_flat
-    doubts = None if doubts == query else doubts
-    return Constraint(**vars(declared), query=query, doubts=doubts, is_flat=is_flat)
+    query = _query(parameter, focus, generous=False)
+    doubts = _query(parameter, focus, generous=True) if focus.terms.doubting else query
+    return Constraint(**vars(declared), query=query, doubts=None if doubts == query else doubts)
 
 
-def _query(parameter: Parameter, focus: FocusNodes, generous: bool) -> tuple[str, bool]:
+def _query(parameter: Parameter, focus: FocusNodes, generous: bool) -> Select:
     writer = Writer()
     breaches = Components(focus.shapes, focus.terms, writer).breaches(parameter, _FOCUS, generous)
     possible = [breach for breach in breaches if breach.condition != NEVER] or breaches[:1]
-    columns = "".join(f" ?{column}" for column in breaches[0].columns)
-    body = union(_branch(breach, focus, writer) for breach in possible)
-    path = read_path(focus.shapes, parameter.shape)
-    counts_one_property = parameter.predicate in (SH.minCount, SH.maxCount) and path.is_one_step
-    is_flat = (
-        (not writer.sets or counts_one_property)
-        and not (path.stays and path.walks)
-        and focus.is_flat
-    )
-    return f"SELECT DISTINCT {_FOCUS}{columns} WHERE {{\n{body}\n}}", is_flat
+    body = either(_branch(breach, focus, writer) for breach in possible)
+    return distinct([_FOCUS, *map(Variable, breaches[0].columns)], *body)
 
 
-def _branch(breach: Breach, focus: FocusNodes, writer: Writer) -> str:
+def _branch(breach: Breach, focus: FocusNodes, writer: Writer) -> Parts:
     nodes = focus.pattern(_FOCUS, writer)
     if focus.are_subjects_in(breach.pattern, _FOCUS):
-        nodes = ""
+        nodes = ()
     elif breach.pattern or breach.shown_by:
         # Or a node that is targeted n times and has m values would make n * m rows.
-        nodes = distinct(_FOCUS, nodes)
-    pattern = writer.where(f"{nodes}\n{breach.pattern}", breach.condition)
-    named = [f"BIND ({variable} AS ?{column})" for column, variable in breach.columns.items()]
-    witness = [f"#> {breach.shown_by}"] if breach.shown_by else []
-    return "\n".join([pattern, *witness, *named, ""])
+        nodes = (distinct([_FOCUS], *nodes),)
+    pattern = writer.where((*nodes, *breach.pattern), breach.condition)
+    witness = [Witness(Group(breach.shown_by))] if breach.shown_by else []
+    named = [Bind(variable, Variable(column)) for column, variable in breach.columns.items()]
+    return (*pattern, *witness, *named)

@@ -3,19 +3,21 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal, NamedNode, Variable
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import RDF, SH
 from semantica_conformance.shacl.conditions import (
     ALWAYS,
     NEVER,
     Condition,
-    Exists,
     Member,
+    Parts,
     Test,
     Writer,
     every,
+    exists,
+    integer,
     negate,
     several,
     some,
@@ -23,7 +25,8 @@ from semantica_conformance.shacl.conditions import (
 from semantica_conformance.shacl.graph import ShapesGraph, Unsupported
 from semantica_conformance.shacl.parameters import Parameter, parameters
 from semantica_conformance.shacl.paths import PropertyPath, read_path
-from semantica_conformance.shacl.terms import NODE_KINDS, Answer, Terms
+from semantica_conformance.shacl.terms import Answer, Terms, of_kind
+from semantica_conformance.sparql.tree import Aggregate, Atom, Bind, Filter, Group, Select, call
 
 MAX_DEPTH = 20
 MAX_PARTS = 5000
@@ -39,11 +42,11 @@ class Breach:
     """One way for a node to break a constraint: a solution of a pattern meets a condition."""
 
     condition: Condition
-    pattern: str = ""
+    pattern: Parts = ()
     """Empty, or binds the node."""
-    columns: dict[str, str] = field(default_factory=dict)
+    columns: dict[str, Variable] = field(default_factory=dict)
     """The variables that hold the result's value, and what else tells two results apart."""
-    shown_by: str = ""
+    shown_by: Parts = ()
     """Triple patterns that change no answer, and make the witness."""
 
 
@@ -59,7 +62,7 @@ class Components:
         self._within: list[Term] = []
         self._parts = 0
 
-    def breaches(self, parameter: Parameter, node: str, generous: bool) -> list[Breach]:
+    def breaches(self, parameter: Parameter, node: Variable, generous: bool) -> list[Breach]:
         path = read_path(self._shapes, parameter.shape)
         predicate, argument = parameter.predicate, parameter.argument
         self._parts += 1
@@ -69,7 +72,7 @@ class Components:
             return [self._count(parameter, path, node, generous)]
         if predicate == SH.hasValue:
 
-            def is_it(value: str) -> Condition:
+            def is_it(value: Variable) -> Condition:
                 return _lean(self._terms.among(value, [argument]), not generous)
 
             return [Breach(negate(self._at_least(1, path, node, is_it)))]
@@ -83,7 +86,7 @@ class Components:
             return list(self._out_of_order(parameter, path, node, generous))
         if predicate == SH.disjoint:
             return [
-                Breach(ALWAYS, f"{pattern} {node} {argument} {value} .", {"value": value})
+                Breach(ALWAYS, (*pattern, Atom(node, argument, value)), {"value": value})
                 for pattern, value in self._values(path, node)
             ]
         return [
@@ -91,20 +94,20 @@ class Components:
             for pattern, value in self._values(path, node)
         ]
 
-    def _values(self, path: PropertyPath, node: str) -> Iterator[tuple[str, str]]:
+    def _values(self, path: PropertyPath, node: Variable) -> Iterator[tuple[Parts, Variable]]:
         """Patterns, each with its variable, that between them bind every value node."""
         if path.stays:
-            yield "", node
+            yield (), node
         if path.walks:
             value = self._writer.variable()
             yield path.pattern(node, value, self._writer), value
 
-    def _meets(self, parameter: Parameter, value: str, generous: bool) -> Condition:
+    def _meets(self, parameter: Parameter, value: Variable, generous: bool) -> Condition:
         """For the components that judge each value node alone."""
         predicate, argument = parameter.predicate, parameter.argument
         members = self._shapes.members(argument) or []
         if predicate == SH["class"]:
-            return Exists(f"{value} {RDF.type} {argument} .")
+            return exists(Atom(value, RDF.type, argument))
         if predicate in (SH.node, SH.property):
             return self._conforms(argument, value, generous)
         if predicate == SH["not"]:
@@ -120,14 +123,14 @@ class Components:
             return every([some(each), negate(several(rivals))])
         return _lean(self._term_test(parameter, value, members), generous)
 
-    def _term_test(self, parameter: Parameter, value: str, members: list[Term]) -> Answer:
+    def _term_test(self, parameter: Parameter, value: Variable, members: list[Term]) -> Answer:
         predicate, argument, terms = parameter.predicate, parameter.argument, self._terms
         if predicate == SH["in"]:
             return terms.among(value, members)
         if predicate == SH.languageIn:
             return terms.language_in(value, map(_text, members))
         if predicate == SH.nodeKind and isinstance(argument, NamedNode):
-            return Answer.exactly(Test(NODE_KINDS[argument].format(value)))
+            return Answer.exactly(Test(of_kind(value, argument)))
         if predicate == SH.datatype and isinstance(argument, NamedNode):
             return terms.datatype(value, argument)
         if predicate in _RANGES and isinstance(argument, Literal):
@@ -146,7 +149,7 @@ class Components:
             raise Unsupported("JavaScript constraints are not run", pyshacl_can=False)
         raise Unsupported(f"{self._shapes.show(parameter.component)} is not part of SHACL Core")
 
-    def _conforms(self, shape: Term, node: str, generous: bool) -> Condition:
+    def _conforms(self, shape: Term, node: Variable, generous: bool) -> Condition:
         if shape in self._within:
             raise Unsupported(f"{self._shapes.locate(shape)} is recursive")
         if len(self._within) >= MAX_DEPTH:
@@ -160,16 +163,18 @@ class Components:
         self._within.pop()
         return every(negate(self._occurs(node, b.pattern, b.condition)) for b in breaches)
 
-    def _occurs(self, variables: str, pattern: str, condition: Condition) -> Condition:
+    def _occurs(self, node: Variable, pattern: Parts, condition: Condition) -> Condition:
         if not pattern or condition == NEVER:
             return condition
-        return Member(variables, self._writer.where(pattern, condition))
+        return Member((node,), self._writer.where(pattern, condition))
 
-    def _count(self, parameter: Parameter, path: PropertyPath, node: str, generous: bool) -> Breach:
+    def _count(
+        self, parameter: Parameter, path: PropertyPath, node: Variable, generous: bool
+    ) -> Breach:
         limit = int(_text(parameter.argument))
         is_minimum = parameter.predicate in (SH.minCount, SH.qualifiedMinCount)
 
-        def counts(value: str) -> Condition:
+        def counts(value: Variable) -> Condition:
             if parameter.predicate in (SH.minCount, SH.maxCount):
                 return ALWAYS
             return self._qualifies(parameter.shape, value, generous != is_minimum)
@@ -177,10 +182,10 @@ class Components:
         if is_minimum:
             return Breach(negate(self._at_least(limit, path, node, counts)))
         too_many = self._at_least(limit + 1, path, node, counts)
-        shown_by = "" if path.stays else path.pattern(node, self._writer.variable(), self._writer)
+        shown_by = () if path.stays else path.pattern(node, self._writer.variable(), self._writer)
         return Breach(too_many, shown_by=shown_by)
 
-    def _qualifies(self, shape: Term, value: str, generous: bool) -> Condition:
+    def _qualifies(self, shape: Term, value: Variable, generous: bool) -> Condition:
         shapes = self._shapes
         [own] = shapes.values(shape, SH.qualifiedValueShape)
         siblings: dict[Term, None] = {}
@@ -196,7 +201,11 @@ class Components:
         return every([self._conforms(own, value, generous), *apart])
 
     def _at_least(
-        self, number: int, path: PropertyPath, node: str, counts: Callable[[str], Condition]
+        self,
+        number: int,
+        path: PropertyPath,
+        node: Variable,
+        counts: Callable[[Variable], Condition],
     ) -> Condition:
         """The node has this many distinct value nodes that count."""
 
@@ -207,71 +216,78 @@ class Components:
                 return NEVER
             value = self._writer.variable()
             pattern = path.pattern(node, value, self._writer)
-            is_other = Test(f"!sameTerm({node}, {value})") if path.stays else ALWAYS
+            is_other = negate(_same(node, value)) if path.stays else ALWAYS
             condition = every([is_other, counts(value)])
             if number == 1 and condition == ALWAYS and path.is_one_step:
-                return Exists(pattern)
+                return exists(*pattern)
             if number == 1 or condition == NEVER:
                 return self._occurs(node, pattern, condition)
-            return Member(
-                node,
-                f"{{ SELECT {node} WHERE {{ {self._writer.where(pattern, condition)} }}\n"
-                f"GROUP BY {node} HAVING (COUNT(DISTINCT {value}) >= {number}) }}",
-            )
+            counted = self._writer.where(pattern, condition)
+            return Member((node,), (_having(number, value, (node,), counted),))
 
         if path.stays:
             return some([others(number), every([counts(node), others(number - 1)])])
         return others(number)
 
-    def _shared_language(self, path: PropertyPath, node: str) -> Breach:
+    def _shared_language(self, path: PropertyPath, node: Variable) -> Breach:
         if path.stays:
             raise Unsupported("sh:uniqueLang is on a path that may have no step")
         value, language = self._writer.variable(), self._writer.variable()
-        pattern = (
-            f"{{ SELECT {node} {language} WHERE {{ {path.pattern(node, value, self._writer)}\n"
-            f"BIND (LCASE(LANG({value})) AS {language}) "
-            f'FILTER (isLiteral({value}) && {language} != "") }}\n'
-            f"GROUP BY {node} {language} HAVING (COUNT(DISTINCT {value}) >= 2) }}"
+        tagged = (
+            *path.pattern(node, value, self._writer),
+            Bind(call("LCASE", call("LANG", value)), language),
+            Filter(call("&&", call("ISLITERAL", value), call("!=", language, Literal("")))),
         )
+        pattern = (_having(2, value, (node, language), tagged),)
         shown_by = path.pattern(node, self._writer.variable(), self._writer)
         return Breach(ALWAYS, pattern, {"other": language}, shown_by)
 
-    def _undeclared(self, shape: Term, path: PropertyPath, node: str) -> Iterator[Breach]:
+    def _undeclared(self, shape: Term, path: PropertyPath, node: Variable) -> Iterator[Breach]:
         shapes = self._shapes
         declared = [shapes.value(each, SH.path) for each in shapes.values(shape, SH.property)]
         declared += shapes.members(shapes.value(shape, SH.ignoredProperties) or RDF.nil) or []
-        allowed = ", ".join(str(each) for each in declared if isinstance(each, NamedNode))
+        allowed = [each for each in declared if isinstance(each, NamedNode)]
         for pattern, subject in self._values(path, node):
             predicate, value = self._writer.variable(), self._writer.variable()
             yield Breach(
-                Test(f"{predicate} NOT IN ({allowed})") if allowed else ALWAYS,
-                f"{pattern} {subject} {predicate} {value} .",
+                Test(call("NOT IN", predicate, *allowed)) if allowed else ALWAYS,
+                (*pattern, Atom(subject, predicate, value)),
                 {"value": value, "path": predicate},
             )
 
-    def _unequal(self, path: PropertyPath, node: str, predicate: Term) -> Iterator[Breach]:
+    def _unequal(self, path: PropertyPath, node: Variable, predicate: Term) -> Iterator[Breach]:
         for pattern, value in self._values(path, node):
-            yield Breach(negate(Exists(f"{node} {predicate} {value} .")), pattern, {"value": value})
+            yield Breach(negate(exists(Atom(node, predicate, value))), pattern, {"value": value})
         other = self._writer.variable()
-        is_value: list[Condition] = [Test(f"sameTerm({node}, {other})")] if path.stays else []
+        is_value: list[Condition] = [_same(node, other)] if path.stays else []
         if path.walks:
             pattern = path.pattern(node, other, self._writer)
             is_value.append(
-                Exists(pattern) if path.is_one_step else Member(f"{node} {other}", pattern)
+                exists(*pattern) if path.is_one_step else Member((node, other), pattern)
             )
-        yield Breach(negate(some(is_value)), f"{node} {predicate} {other} .", {"value": other})
+        yield Breach(negate(some(is_value)), (Atom(node, predicate, other),), {"value": other})
 
     def _out_of_order(
-        self, parameter: Parameter, path: PropertyPath, node: str, generous: bool
+        self, parameter: Parameter, path: PropertyPath, node: Variable, generous: bool
     ) -> Iterator[Breach]:
         for pattern, value in self._values(path, node):
             other = self._writer.variable()
             ordered = self._terms.compare(value, _PAIRS[parameter.predicate], other)
             yield Breach(
                 negate(_lean(ordered, not generous)),
-                f"{pattern} {node} {parameter.argument} {other} .",
+                (*pattern, Atom(node, parameter.argument, other)),
                 {"value": value, "other": other},
             )
+
+
+def _having(number: int, value: Variable, keys: tuple[Variable, ...], pattern: Parts) -> Select:
+    """The keys that have at least this many values."""
+    enough = call(">=", Aggregate("COUNT", value, distinct=True), integer(number))
+    return Select(keys, Group(pattern), group_by=keys, having=enough)
+
+
+def _same(one: Variable, other: Variable) -> Test:
+    return Test(call("SAMETERM", one, other))
 
 
 def _lean(answer: Answer, generous: bool) -> Condition:

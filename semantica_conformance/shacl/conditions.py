@@ -9,27 +9,41 @@ from dataclasses import dataclass
 from itertools import count
 from typing import TypeAlias
 
+from pyoxigraph import Literal, Variable
+
+from semantica_conformance.rdf.vocabulary import XSD
+from semantica_conformance.sparql.tree import (
+    Bind,
+    Call,
+    Exists,
+    Expression,
+    Filter,
+    Group,
+    Optional,
+    Part,
+    Union,
+    call,
+    distinct,
+)
+
+Parts: TypeAlias = tuple[Part, ...]
+"""Some of the parts of a group."""
+ONE = Literal(1)
+
 
 @dataclass(frozen=True)
 class Test:
     """An expression that is true or false, and never an error."""
 
-    expression: str
-
-
-@dataclass(frozen=True)
-class Exists:
-    """One triple pattern has a match."""
-
-    atom: str
+    expression: Expression
 
 
 @dataclass(frozen=True)
 class Member:
     """The values of the variables are among the solutions of a pattern."""
 
-    variables: str
-    pattern: str
+    variables: tuple[Variable, ...]
+    pattern: Parts
 
 
 @dataclass(frozen=True)
@@ -47,7 +61,7 @@ class Some:
     parts: tuple["Condition", ...]
 
 
-Condition: TypeAlias = Test | Exists | Member | Not | All | Some
+Condition: TypeAlias = Test | Member | Not | All | Some
 ALWAYS = All(())
 NEVER = Some(())
 
@@ -86,15 +100,18 @@ def several(conditions: Sequence[Condition]) -> Condition:
     return some([every([some(first), some(second)]), several(first), several(second)])
 
 
-def union(patterns: Iterable[str]) -> str:
+def exists(*pattern: Part) -> Test:
+    """For one triple pattern."""
+    return Test(Exists(Group(pattern)))
+
+
+def either(patterns: Iterable[Parts]) -> Parts:
     branches = list(patterns)
-    if len(branches) == 1:
-        return branches[0]
-    return "{ " + " UNION ".join(f"{{ {branch} }}" for branch in branches) + " }"
+    return branches[0] if len(branches) == 1 else (Union(tuple(map(Group, branches))),)
 
 
-def distinct(variables: str, pattern: str) -> str:
-    return f"{{ SELECT DISTINCT {variables} WHERE {{ {pattern} }} }}"
+def integer(number: int) -> Literal:
+    return Literal(str(number), datatype=XSD.integer)
 
 
 class Writer:
@@ -102,41 +119,35 @@ class Writer:
 
     def __init__(self) -> None:
         self._numbers = count(1)
-        self.sets = 0
-        """How many sets the query computes."""
 
-    def variable(self) -> str:
+    def variable(self) -> Variable:
         # The name must not be one that an author of sh:sparql would choose.
-        return f"?sc{next(self._numbers)}_"
+        return Variable(f"sc{next(self._numbers)}_")
 
-    def where(self, pattern: str, condition: Condition) -> str:
+    def where(self, pattern: Parts, condition: Condition) -> Parts:
         """The solutions of a pattern that meet a condition on its variables."""
         if condition == ALWAYS:
             return pattern
-        flags: dict[Member, str] = {}
+        flags: dict[Member, Variable] = {}
         test = self._expression(condition, flags)
-        self.sets += len(flags)
-        # MINUS would say it more plainly, but Virtuoso subtracts a subquery wrongly.
+        # MINUS would say it more plainly, but some stores subtract a subquery wrongly.
         flagged = (
-            f"OPTIONAL {distinct(f'{member.variables} (1 AS {flag})', member.pattern)}"
+            Optional(Group((distinct([*member.variables, Bind(ONE, flag)], *member.pattern),)))
             for member, flag in flags.items()
         )
-        return "\n".join([pattern, *flagged, f"FILTER ({test})"])
+        return (*pattern, *flagged, Filter(test))
 
-    def _expression(self, condition: Condition, flags: dict[Member, str]) -> str:
+    def _expression(self, condition: Condition, flags: dict[Member, Variable]) -> Expression:
         """The condition as an expression, in which a variable flags the members of each set."""
         match condition:
             case Test(expression):
                 return expression
-            case Exists(atom):
-                return f"EXISTS {{ {atom} }}"
             case Member():
-                return f"BOUND({flags.setdefault(condition, self.variable())})"
-            case Not(Exists(atom)):
-                return f"NOT EXISTS {{ {atom} }}"
+                return call("BOUND", flags.setdefault(condition, self.variable()))
             case Not(part):
-                return f"!({self._expression(part, flags)})"
-            case All(parts):
-                return " && ".join(f"({self._expression(p, flags)})" for p in parts) or "1 = 1"
-            case Some(parts):
-                return " || ".join(f"({self._expression(p, flags)})" for p in parts) or "1 = 0"
+                return call("!", self._expression(part, flags))
+        is_all = isinstance(condition, All)
+        if not condition.parts:
+            return call("=", ONE, integer(int(is_all)))
+        operands = tuple(self._expression(part, flags) for part in condition.parts)
+        return Call("&&" if is_all else "||", operands)

@@ -11,8 +11,8 @@ import rdflib
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Triple
 from pyshacl.errors import ShapeRecursionWarning
 
-from semantica_conformance.engines.base import Term
 from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import RDF, SH, XSD
 from semantica_conformance.shacl.graph import ShapesGraph
 from semantica_conformance.shacl.sparql import prefixed_query

@@ -7,9 +7,9 @@ from typing import Self
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, Triple, parse
 
-from semantica_conformance.engines.base import Term
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import PREFIXES, RDF, RDFS, SH, XSD
 
 _BARE = {XSD.integer: "-?[0-9]+", XSD.decimal: "-?[0-9]+[.][0-9]+", XSD.boolean: "true|false"}

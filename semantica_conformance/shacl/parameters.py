@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pyoxigraph import BlankNode, NamedNode
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import SH
 from semantica_conformance.shacl.graph import ShapesGraph
 from semantica_conformance.shacl.paths import read_path

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from pyoxigraph import BlankNode, NamedNode
+from pyoxigraph import BlankNode, NamedNode, Variable
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import RDF, SH
-from semantica_conformance.shacl.conditions import Writer, union
+from semantica_conformance.shacl.conditions import Parts, Writer, either
 from semantica_conformance.shacl.graph import ShapesGraph, Unsupported
+from semantica_conformance.sparql.tree import Atom
 
 MAX_ROUTES = 64
 _REPEATS = {SH.zeroOrOnePath: "?", SH.zeroOrMorePath: "*", SH.oneOrMorePath: "+"}
@@ -19,9 +20,9 @@ class Step:
     predicate: NamedNode
     backwards: bool = False
 
-    def atom(self, start: str, end: str) -> str:
+    def atom(self, start: Variable, end: Variable) -> Atom:
         subject, value = (end, start) if self.backwards else (start, end)
-        return f"{subject} {self.predicate} {value} ."
+        return Atom(subject, self.predicate, value)
 
 
 Route: TypeAlias = tuple[Step, ...]
@@ -48,13 +49,13 @@ class PropertyPath:
     def is_one_step(self) -> bool:
         return [len(route) for route in self.walks] == [1]
 
-    def pattern(self, start: str, end: str, writer: Writer) -> str:
+    def pattern(self, start: Variable, end: Variable, writer: Writer) -> Parts:
         """Binds the ends of every route that is not empty."""
-        branches = []
+        branches: list[Parts] = []
         for route in self.walks:
             stops = [start, *(writer.variable() for _ in route[1:]), end]
-            branches.append(" ".join(map(Step.atom, route, stops, stops[1:])))
-        return union(branches)
+            branches.append(tuple(map(Step.atom, route, stops, stops[1:])))
+        return either(branches)
 
     def _bounded(self) -> tuple[Route, ...]:
         if self.routes is None:

@@ -6,23 +6,14 @@ from itertools import pairwise
 
 from pyoxigraph import Literal, NamedNode
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import OWL, SH
 from semantica_conformance.shacl.graph import ShapesGraph, Unsupported
 from semantica_conformance.shacl.guard import Refused, require_reading, selected, uses
 from semantica_conformance.shacl.parameters import Parameter
 from semantica_conformance.shacl.paths import read_path
+from semantica_conformance.sparql.lexer import WITNESS, spans
 
-_TOKEN = re.compile(
-    r"""(?P<gap>\s+|\#[^\n\r]*)
-    |(?P<quote>"{3}|'{3}|"|')(?:\\.|(?!(?P=quote))[^\\])*(?P=quote)
-    |<[^<>"{}|^`\\\x00-\x20]*>
-    |[?$]\w+
-    |(?:\w[\w.-]*)?:(?:[\w:%-]|\\.|\.(?=[\w:%-]))*
-    |@?\w+
-    |.""",
-    re.VERBOSE | re.DOTALL,
-)
 _PREFIX = re.compile(r"([^\W\d_]([\w.-]*[\w-])?)?")
 _THIS = "?this"
 
@@ -55,8 +46,8 @@ def prebound(shapes: ShapesGraph, parameter: Parameter) -> Prebound:
     """Pre-binding joins $this to every group. Joining all its values at once does the same."""
     shape, node = parameter.shape, parameter.argument
     query = prefixed_query(shapes, node, SH.select)
-    tokens = [token for token in _TOKEN.finditer(query) if not token["gap"]]
-    words = [_normal(token[0]) for token in tokens]
+    tokens = [(s, end) for s, end in spans(query) if s < end and not query.startswith(WITNESS, s)]
+    words = [_normal(query[start:end]) for start, end in tokens]
     for keyword in ("MINUS", "VALUES"):
         if keyword in words:
             raise shapes.ill_formed(shape, f"sh:sparql uses {keyword}, which SHACL forbids there")
@@ -72,10 +63,11 @@ def prebound(shapes: ShapesGraph, parameter: Parameter) -> Prebound:
     except ValueError as error:
         raise shapes.ill_formed(shape, str(error)) from error
     pieces, position = [""], 0
-    for index, token in enumerate(tokens):
-        pieces[-1] += query[position : token.start()]
-        pieces[-1] += path if words[index] == "?PATH" else token[0]
-        position = token.end()
+    for index, (start, end) in enumerate(tokens):
+        pieces[-1] += (
+            query[position:start] + path if words[index] == "?PATH" else query[position:end]
+        )
+        position = end
         if index in cuts:
             pieces.append("")
     result = Prebound(tuple(pieces))

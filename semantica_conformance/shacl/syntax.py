@@ -6,8 +6,8 @@ from difflib import get_close_matches
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from semantica_conformance.engines.base import Term
 from semantica_conformance.rdf.lexical import INTEGERS
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import RDF, SH, XSD
 from semantica_conformance.shacl.graph import ShapesGraph
 from semantica_conformance.shacl.paths import read_path

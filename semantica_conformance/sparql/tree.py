@@ -12,6 +12,7 @@ from pyoxigraph import NamedNode, Variable
 from semantica_conformance.rdf.terms import Term
 
 Slot: TypeAlias = Variable | Term
+S, P, O = Variable("s"), Variable("p"), Variable("o")  # noqa: E741
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class Atom(NamedTuple):
     subject: Slot
     predicate: Slot
     object: Slot
+
+
+ANY_STATEMENT = Atom(Variable("_anyS"), Variable("_anyP"), Variable("_anyO"))
+"""Asks only whether a graph holds something."""
 
 
 @dataclass(frozen=True)

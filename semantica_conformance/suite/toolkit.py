@@ -5,13 +5,15 @@ from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode, Quad, Store, Triple
 
-from semantica_conformance.checks.asking import Asker, take_census
-from semantica_conformance.checks.scope import everything
+from semantica_conformance.checks.census import take_census
 from semantica_conformance.engines.loading import load
+from semantica_conformance.engines.scope import everything
 from semantica_conformance.rdf.vocabulary import RDF
+from semantica_conformance.reasoning.asking import Asker
 from semantica_conformance.reasoning.axioms import axioms_in, checking_entailment, standard_views
 from semantica_conformance.reasoning.rewriting import Rewriter
 from semantica_conformance.results.findings import Severity, Verdict
+from semantica_conformance.sparql.tree import Atom, O, S, distinct
 from semantica_conformance.suite.judging import Judgement, NoAnswer, pattern_of
 from semantica_conformance.validation import validate
 
@@ -35,7 +37,7 @@ class Toolkit:
         entailment = checking_entailment(
             axioms_in(source, scope, census.properties, census.classes)
         )
-        asker = Asker(source, Rewriter(entailment, scope, census, standard_views()))
+        asker = Asker(source, scope, Rewriter(entailment, census, standard_views()))
         seen = Store()
         seen.extend(quad for triple in conclusion for quad in _statements_like(triple, asker))
         return bool(seen.query(f"ASK {{ {' . '.join(map(pattern_of, conclusion))} }}"))
@@ -44,7 +46,7 @@ class Toolkit:
 def _statements_like(triple: Triple, asker: Asker) -> Iterator[Quad]:
     """All that a check sees of the triple's property, or of its class."""
     is_typing = triple.predicate == RDF.type and isinstance(triple.object, NamedNode)
-    pattern = f"?s {triple.predicate} {triple.object if is_typing else '?o'} ."
-    for row in asker.ask(f"SELECT DISTINCT ?s ?o WHERE {{ {pattern} }}").rows:
+    pattern = Atom(S, triple.predicate, triple.object if is_typing else O)
+    for row in asker.ask(distinct([S, O], pattern)).rows:
         if not isinstance(row["s"], Literal | Triple):
             yield Quad(row["s"], triple.predicate, row.get("o", triple.object))

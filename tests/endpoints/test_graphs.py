@@ -113,7 +113,9 @@ def test_a_store_that_holds_a_copy_of_virtuosos_graphs_is_not_taken_for_it(fusek
     for store in (fuseki, oxigraph):
         store.clear()
         store.load(dump)
-        assert not EndpointSource(store.url).graphs().on_virtuoso
+        source = EndpointSource(store.url)
+        source.graphs()
+        assert source.dialect.name != "Virtuoso"
         assert rules(checked(store.url)) == {"c42"}
 
 
@@ -122,7 +124,7 @@ def test_virtuoso_is_known_when_its_system_graphs_are_hidden(virtuoso):
     virtuoso.load(quads(":one { :x a prov:Entity, prov:Activity }"))
     source = EndpointSource(f"{virtuoso.url}?default-graph-uri=urn:x:one&named-graph-uri=urn:x:one")
     graphs = source.graphs()
-    assert (graphs.on_virtuoso, graphs.system) == (True, ())
+    assert (source.dialect.name, graphs.system) == ("Virtuoso", ())
     assert rules(checked(source)) == {"c55"}
 
 

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from semantica_conformance.checks import virtuoso_copies
+from semantica_conformance.engines.endpoint import copying
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.endpoint.source import GREETING, EndpointSource
 from tests.endpoints.comparing import checked, quads, rules, skipped
@@ -127,7 +127,7 @@ def test_a_check_that_virtuoso_cannot_decide_fetches_only_so_much(virtuoso, monk
             time:hasEnd [ time:inXSDgYear "2020"^^xsd:gYear ] .""")
     )
     assert rules(checked(virtuoso.url)) == {"interval-inverted"}
-    monkeypatch.setattr(virtuoso_copies, "MOST_COPIED", 3)
+    monkeypatch.setattr(copying, "MOST_COPIED", 3)
     result = checked(virtuoso.url)
     assert result.verdict == "inconclusive"
     assert "interval-inverted" in skipped(result)

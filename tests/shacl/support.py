@@ -7,8 +7,8 @@ import rdflib
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
 from semantica_conformance.checks.custom.running import UserChecks
-from semantica_conformance.checks.scope import scopes
 from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.scope import scopes
 from semantica_conformance.rdf.vocabulary import PREFIXES, SH, XSD, Namespace
 from semantica_conformance.shacl import ShapesGraph
 

@@ -1,14 +1,16 @@
 """The validator with one axiom, one check or one view taken out."""
 
-import re
 from contextlib import contextmanager
 from dataclasses import replace
 from unittest.mock import patch
 
+from pyoxigraph import NamedNode, Variable
+
 from semantica_conformance.checks import catalogue
 from semantica_conformance.reasoning import axioms
+from semantica_conformance.sparql.tree import Atom, Group
 
-_NO_MATCH = "?focus <urn:test:removed> ?focus ."
+_NO_MATCH = Atom(Variable("focus"), NamedNode("urn:test:removed"), Variable("focus"))
 
 
 def _forget_closures():
@@ -30,8 +32,7 @@ def without_axiom(axiom):
 
 def without_check(check):
     """Other checks may name this one, so it stays in the catalogue and matches nothing."""
-    query, count = re.subn(r"\bWHERE \{", f"WHERE {{ {_NO_MATCH}", check.query, count=1)
-    assert count
+    query = replace(check.query, where=Group((_NO_MATCH, *check.query.where.parts)))
     emptied, checks = replace(check, query=query), catalogue.checks
 
     def remaining(*arguments, **options):

@@ -15,7 +15,8 @@ from semantica_conformance.reasoning.axioms import standard_axioms
 from semantica_conformance.reasoning.entailment import APPLIED_AXIOMS, Entailment, Step
 from semantica_conformance.results.findings import Severity
 from semantica_conformance.results.scorecards import Outcome
-from semantica_conformance.sparql.patterns import parsed
+from semantica_conformance.sparql.passes import find
+from semantica_conformance.sparql.tree import Atom
 from semantica_conformance.suite.cases import read_cases
 from semantica_conformance.suite.judging import result_of
 from semantica_conformance.suite.toolkit import Toolkit
@@ -151,7 +152,7 @@ def test_a_case_needs_the_check(check):
 
 
 def views_behind(queries):
-    used = {atom.predicate for query in queries for atom in parsed(query).atoms()}
+    used = {atom.predicate for query in queries for atom in find(query, Atom)}
     views = [view for view in catalogue.views() if view.property in used]
     return {*views, *views_behind([view.body for view in views])} if views else set()
 

@@ -7,13 +7,15 @@ import pytest
 from pyoxigraph import NamedNode, Quad, Triple
 from rdflib import OWL, PROV, RDF, RDFS, Graph, Namespace, URIRef
 
-from semantica_conformance.checks.asking import Asker, take_census
-from semantica_conformance.checks.scope import Scope
+from semantica_conformance.checks.census import take_census
 from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.scope import Scope
+from semantica_conformance.reasoning.asking import Asker
 from semantica_conformance.reasoning.axioms import chain_views, standard_axioms
 from semantica_conformance.reasoning.entailment import Entailment
 from semantica_conformance.reasoning.rewriting import Rewriter
 from semantica_conformance.resources import bundled
+from semantica_conformance.sparql.parser import parse
 
 EX = Namespace("http://example.org/")
 PROV_O = Graph().parse(bundled("shapes", "axioms", "prov-o.ttl"))
@@ -75,10 +77,10 @@ def test_rewriting_equals_the_owlrl_closure(seed):
     source.add(Quad(*converted(statement)) for statement in data)
     entailment = Entailment([*standard_axioms(), *map(converted, axioms)])
     views = chain_views(standard_axioms())
-    asker = Asker(source, Rewriter(entailment, scope, take_census(source, scope), views))
+    asker = Asker(source, scope, Rewriter(entailment, take_census(source, scope), views))
 
     def found(pattern):
-        rows = asker.ask(f"SELECT DISTINCT ?s ?o WHERE {{ {pattern} . }}").rows
+        rows = asker.ask(parse(f"SELECT DISTINCT ?s ?o WHERE {{ {pattern} . }}")).rows
         return {tuple(URIRef(term.value) for term in row.values()) for row in rows}
 
     entailed = 0

@@ -1,20 +1,19 @@
 """Users' own .rq files: each row of a query's answer is a finding."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from semantica_conformance.checks.custom.messages import filled
+from semantica_conformance.checks.custom.results import in_words
 from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import read_text
 from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.results.findings import Finding, Rule, Severity
 from semantica_conformance.shacl.guard import Refused, require_reading, selected, uses
+from semantica_conformance.sparql.headers import filled, read_header
 
-_FIELD = re.compile(r"#\s*(rule|name|severity|problem|message|remedy|link):\s*(.*)", re.IGNORECASE)
-_CONTINUATION = re.compile(r"#(?: {2,}|\t)\s*(\S.*)")
+_FIELDS = ("rule", "name", "severity", "problem", "message", "remedy", "link")
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class UserQuery:
         # A row without its focus, such as that of a COUNT, is about the graph as a whole.
         focus = row.get(self.focus) or graph or SC["default-graph"]
         if self.message:
-            message = filled(self.message, row, show)
+            message = filled(self.message, row, in_words(show))
         else:
             bindings = ", ".join(f"?{name} = {show(term)}" for name, term in row.items())
             message = f"{self.rule.problem.rstrip('.')}: {bindings}."
@@ -74,7 +73,7 @@ def _read(path: Path, name: str) -> UserQuery:
     variables = selected(text)
     if not variables:
         raise ConformanceError(f"{path}: the query selects no variable")
-    header = _header(text)
+    header = read_header(text, _FIELDS)
     try:
         severity = Severity(header.get("severity", Severity.ERROR).lower())
     except ValueError as error:
@@ -90,20 +89,3 @@ def _read(path: Path, name: str) -> UserQuery:
     )
     focus = next(each for each in ("focus", "this", variables[0]) if each in variables)
     return UserQuery(rule, text, focus, header.get("message"))
-
-
-def _header(text: str) -> dict[str, str]:
-    """The `# key: value` comments before the query. An indented comment continues a value."""
-    header: dict[str, str] = {}
-    key = None
-    for line in map(str.strip, text.splitlines()):
-        if line and not line.startswith("#"):
-            break
-        if field := _FIELD.fullmatch(line):
-            key = field[1].lower()
-            header[key] = field[2]
-        elif key and (more := _CONTINUATION.fullmatch(line)):
-            header[key] = f"{header[key]} {more[1]}".strip()
-        else:
-            key = None
-    return {key: value for key, value in header.items() if value}

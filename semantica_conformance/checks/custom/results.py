@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from pyoxigraph import Literal, NamedNode, Triple
+from pyoxigraph import Literal, NamedNode
 
-from semantica_conformance.checks.custom.messages import filled
 from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.rdf.vocabulary import SH
 from semantica_conformance.results.findings import Finding, Rule, Severity, ShaclDetail
 from semantica_conformance.shacl.compiler import Declared
 from semantica_conformance.shacl.graph import ShapesGraph
 from semantica_conformance.shacl.paths import read_path
+from semantica_conformance.shacl.runner import Violation
 from semantica_conformance.shacl.targets import TARGETS
+from semantica_conformance.sparql.headers import filled
 
 SPECIFICATION = "https://www.w3.org/TR/shacl/"
 _MILD = (SH.Warning, SH.Info)
@@ -37,15 +38,8 @@ class ShapeRules:
     def of(self, constraint: Declared) -> Rule:
         return self._rules[constraint.component, *constraint.place]
 
-    def finding(
-        self,
-        constraint: Declared,
-        row: Row,
-        graph: Term | None,
-        show: Callable[[Term], str],
-        witness: Iterable[Triple] = (),
-    ) -> Finding:
-        """The row has ?focus, and perhaps ?value, ?path, ?other and ?message."""
+    def finding(self, violation: Violation, show: Callable[[Term], str]) -> Finding:
+        constraint, row, graph, witness = violation
         rule, own_path = self.of(constraint), row.get("path")
         own_path = own_path if isinstance(own_path, NamedNode) else None
         detail = ShaclDetail(
@@ -59,12 +53,10 @@ class ShapeRules:
         if isinstance(text := row.get("message"), Literal):
             message = text.value
         elif constraint.message:
-            message = filled(constraint.message, {"this": row["focus"], **row}, show)
+            message = filled(constraint.message, {"this": row["focus"], **row}, in_words(show))
         else:
             message = _sentence(constraint, row, show)
-        return Finding(
-            rule, rule.severity, row["focus"], message, tuple(witness), graph, shacl=detail
-        )
+        return Finding(rule, rule.severity, row["focus"], message, witness, graph, shacl=detail)
 
     def _id(self, constraint: Declared) -> str:
         shapes, root = self._shapes, constraint.root
@@ -98,6 +90,11 @@ class ShapeRules:
             or f"Correct the data, or relax {shapes.locate(constraint.shape)}.",
             link=f"{SPECIFICATION}#{section}",
         )
+
+
+def in_words(show: Callable[[Term], str]) -> Callable[[Term], str]:
+    """How a user's message shows a term: a literal by its text alone."""
+    return lambda term: term.value if isinstance(term, Literal) else show(term)
 
 
 def _sentence(constraint: Declared, row: Row, show: Callable[[Term], str]) -> str:

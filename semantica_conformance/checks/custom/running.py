@@ -7,14 +7,11 @@ from typing import Self
 
 from pyoxigraph import NamedNode, Triple
 
-from semantica_conformance.checks.custom.datatypes import FoldedDatatypes
-from semantica_conformance.checks.custom.graphs import DataGraph, data_graphs
 from semantica_conformance.checks.custom.queries import UserQuery, read_queries
-from semantica_conformance.checks.custom.results import SPECIFICATION
-from semantica_conformance.checks.custom.shapes import ShapesRun
+from semantica_conformance.checks.custom.results import SPECIFICATION, ShapeRules
 from semantica_conformance.checks.examined import Examined
-from semantica_conformance.checks.scope import Scope
-from semantica_conformance.engines.base import Row, Source, Term
+from semantica_conformance.engines.base import Engine, Row, Term
+from semantica_conformance.engines.scope import DataGraph, Scope, data_graphs
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.progress import doing
@@ -22,6 +19,8 @@ from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.rdf.vocabulary import OWL, RDF, SH
 from semantica_conformance.results.findings import NotChecked, Rule, Severity
 from semantica_conformance.shacl import ShapesGraph, compile_shapes
+from semantica_conformance.shacl.datatypes import FoldedDatatypes
+from semantica_conformance.shacl.runner import ShapesRun
 from semantica_conformance.shacl.targets import targeted_shapes
 
 _STANDARDS = ("http://www.w3.org/", "https://www.w3.org/")
@@ -82,19 +81,19 @@ class UserChecks:
         )
 
     def run(
-        self, source: Source, scopes: Sequence[Scope], axioms: Iterable[Triple] = ()
+        self, source: Engine, scopes: Sequence[Scope], axioms: Iterable[Triple] = ()
     ) -> Examined:
         """Judge each graph in scope. Of the axioms, shapes use those of rdfs:subClassOf."""
         outcome = Examined(rules=[query.rule for query in self.queries])
         if not self.shapes and not self.queries:
             return outcome
-        graphs = source.graphs()
+        graphs = source.surveyed()
         show = Namer(source.prefixes).term
-        run = self.shapes and ShapesRun(self.shapes, source, graphs, axioms, outcome, show)
+        run = self.shapes and ShapesRun(self.shapes, source, axioms)
         if run:
             for scope in scopes:
                 run.check_compiled(scope)
-        datatypes = FoldedDatatypes(source, graphs)
+        datatypes = FoldedDatatypes(source)
         queries = []
         for query in self.queries:
             if doubt := datatypes.doubt(query.text):
@@ -104,12 +103,17 @@ class UserChecks:
         if queries or (run and run.needs_each_graph):
             doing("Running your own SPARQL")
             for graph in data_graphs(graphs, scopes):
-                with graph.opened(source, graphs) as select:
+                with source.opened(graph.named, default=graph.default) as select:
                     _ask_queries(queries, graph, select, outcome, show)
                     if run:
                         run.check_sparql(graph, select)
-        if run:
+        if self.shapes and run:
             run.check_with_pyshacl(data_graphs(graphs, scopes))
+            rules = ShapeRules(self.shapes, run.declared)
+            outcome.rules += rules.all()
+            outcome.findings += [rules.finding(violation, show) for violation in run.violations]
+            for constraint, reason in run.undecided:
+                outcome.could_not_check(rules.of(constraint), reason)
             outcome.not_checked += self._left_out(run.has_focus_nodes)
             outcome.applied |= run.has_focus_nodes
         return outcome

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 from pyoxigraph import BlankNode, NamedNode
 
-from semantica_conformance.engines.base import Row, Source
+from semantica_conformance.engines.base import Engine, Row
 from semantica_conformance.engines.endpoint.paging import QueryRefused, number
 from semantica_conformance.rdf.vocabulary import XSD
 
@@ -18,7 +18,7 @@ _GRAPH = 'COALESCE(STR(?g), "")'
 _STATEMENT = f'CONCAT({_SUBJECT}, " ", STR(?p), " ", {_OBJECT}, " ", {_GRAPH})'
 
 
-def take_fingerprint(source: Source, graphs: Sequence[NamedNode]) -> Hashable:
+def take_fingerprint(source: Engine, graphs: Sequence[NamedNode]) -> Hashable:
     """A count and a checksum of each property's statements, and one of the blank nodes."""
     places = [f"GRAPH {graph} {{ ?s ?p ?o }} BIND({graph} AS ?g)" for graph in graphs]
     places = places or ["?s ?p ?o", "GRAPH ?g { ?s ?p ?o }"]

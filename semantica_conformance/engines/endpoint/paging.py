@@ -25,7 +25,7 @@ class QueryRefused(IncompleteAnswer):
 
 
 def number(term: Term | None) -> int:
-    """The value of a count. Virtuoso leaves an aggregate over no rows unbound."""
+    """The value of a count. Some stores leave an aggregate over no rows unbound."""
     if term is None:
         return 0
     if isinstance(term, Literal) and term.value.isdecimal():
@@ -78,9 +78,9 @@ class Pager:
             # Unsorted pages are cheap, and are right if they never repeat a row.
             unsorted = f"SELECT {self._columns} WHERE {{ {self._select} }}"
             in_order = f"{unsorted} ORDER BY {self._columns}"
-            # Virtuoso refuses to sort past its cap, unless the sorting is in a subquery.
+            # Some stores refuse to sort past their cap, unless the sorting is in a subquery.
             nested = f"SELECT {self._columns} WHERE {{ {{ {in_order} }} }}"
-            # It announces its cap, and its unsorted pages overlap once they are large.
+            # They announce it, and their unsorted pages overlap once they are large.
             *hopeful, last = (
                 (nested, unsorted) if self._first.capped else (unsorted, in_order, nested)
             )

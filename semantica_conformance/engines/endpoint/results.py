@@ -29,7 +29,8 @@ from semantica_conformance.engines.endpoint.http import (
 )
 from semantica_conformance.errors import IncompleteAnswer
 
-VIRTUOSO_NODE = "nodeID://"
+STORE_NODE = "nodeID://"
+"""How a store that shows its own identifiers for blank nodes begins them."""
 _FITS_IN_A_QUERY = re.compile(r'[^<>"{}|^`\\\x00-\x20]*')
 
 
@@ -40,7 +41,7 @@ class Page:
     capped: bool
     """Whether the server said that it stopped at its row cap."""
     lasting_labels: bool
-    """Whether blank nodes carry the store's own identifiers, as Virtuoso's do."""
+    """Whether blank nodes carry the store's own identifiers."""
     server: str
 
 
@@ -68,7 +69,7 @@ def read_page(response: Response, connection: Connection) -> Page:
         variables,
         rows,
         capped=cap.isdecimal() and len(rows) >= int(cap),
-        lasting_labels=f'"bnode", "value": "{VIRTUOSO_NODE}'.encode() in response.body,
+        lasting_labels=f'"bnode", "value": "{STORE_NODE}'.encode() in response.body,
         server=headers.get("Server", ""),
     )
 
@@ -85,7 +86,7 @@ def _xml(body: bytes) -> tuple[list[str], list[Row]]:
 
 
 def _json(body: bytes) -> tuple[list[str], list[Row]]:
-    # Oxigraph's parser would reject Virtuoso's blank-node labels.
+    # Oxigraph's parser would reject such a store's blank-node labels.
     document = json.loads(body)
     variables, bindings = document["head"]["vars"], document["results"]["bindings"]
     if not isinstance(bindings, list):
@@ -99,7 +100,7 @@ def _term(term: dict[str, Any]) -> Term:
         case "uri":
             return _iri(value)
         case "bnode":
-            label = value.removeprefix(VIRTUOSO_NODE)
+            label = value.removeprefix(STORE_NODE)
             return BlankNode(re.sub("[^a-zA-Z0-9]", lambda odd: f"_{ord(odd[0]):x}_", label))
         case "literal" | "typed-literal" if term.get("xml:lang"):
             direction = BaseDirection(term["its:dir"]) if "its:dir" in term else None

@@ -3,18 +3,18 @@
 import threading
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import nullcontext, suppress
-from functools import cached_property, partial
+from functools import partial
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import NamedNode
 
-from semantica_conformance.engines.base import GraphName, Graphs, Row
+from semantica_conformance.engines.base import GraphName, Row
+from semantica_conformance.engines.endpoint.answering import RemoteEngine
+from semantica_conformance.engines.endpoint.dialect import Dialect, known_dialects
 from semantica_conformance.engines.endpoint.fingerprint import take_fingerprint
 from semantica_conformance.engines.endpoint.http import Connection, EndpointError, RequestFailed
 from semantica_conformance.engines.endpoint.paging import Pager, QueryRefused, proven_rows
 from semantica_conformance.engines.endpoint.results import Page, read_page
 from semantica_conformance.engines.endpoint.settings import Endpoint
-from semantica_conformance.engines.endpoint.survey import survey_graphs
-from semantica_conformance.engines.endpoint.times import misjudged_times
 from semantica_conformance.engines.endpoint.wire import Traffic
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.rdf.vocabulary import SC
@@ -26,10 +26,9 @@ _A_THOUSAND_EMPTY_ROWS = (
 )
 
 
-class EndpointSource:
-    as_written = False
-
+class EndpointSource(RemoteEngine):
     def __init__(self, endpoint: Endpoint | str) -> None:
+        super().__init__()
         if isinstance(endpoint, str):
             endpoint = Endpoint.from_environment(endpoint)
         self.name = endpoint.name
@@ -38,24 +37,22 @@ class EndpointSource:
         self._failure: EndpointError | None = None
         self._lock = threading.Lock()
         self._most_rows: int | None = None
-        # Queries side by side can crash Virtuoso, so they take turns unless the server is another.
         self._turn = threading.Lock()
-        self._is_virtuoso: bool | None = None
+        self._greeting = threading.RLock()
 
     @property
     def traffic(self) -> Traffic:
         return self._connection.traffic
 
-    def graphs(self) -> Graphs:
-        graphs = survey_graphs(self)
-        if graphs.on_virtuoso:  # a proxy may have hidden its name
-            self._is_virtuoso = True
-        return graphs
-
-    @cached_property
-    def misjudged_times(self) -> frozenset[str]:
-        """The kinds of time that the store compares wrongly."""
-        return misjudged_times(self)
+    @property
+    def dialect(self) -> Dialect:
+        with self._greeting:
+            if self._dialect is None:
+                greeting = self._page(GREETING, ())
+                self._dialect = Dialect(self)  # for any probe that a dialect sends
+                greeted = (each for each in known_dialects(self) if each.greets(greeting))
+                self._dialect = next(greeted, self._dialect)
+            return self._dialect
 
     def fingerprint(self, graphs: Sequence[NamedNode] = ()) -> Hashable:
         return take_fingerprint(self, graphs)
@@ -65,21 +62,12 @@ class EndpointSource:
             raise IncompleteAnswer("an endpoint cannot be asked for a graph named by a blank node")
         dataset = [] if default_graphs is None else default_graphs or [SC["no-graph"]]
         ask = partial(self._ask, default_graphs=[graph.value for graph in dataset])
-        with self._turn:
-            if self._is_virtuoso is None:
-                self._greet()
-        if not self._is_virtuoso:
+        if self.dialect.proves_completion:
             return proven_rows(ask, query)
-        # At a time limit Virtuoso still runs the outer query, so only its headers prove anything.
         first = ask(query)
         if first.capped or self._could_be_capped(len(first.rows)):
             return Pager(ask, query, first).rows()
         return first.rows
-
-    def _greet(self) -> None:
-        page = self._page(GREETING, ())
-        # It alone answers a comparison with a number.
-        self._is_virtuoso = "Virtuoso" in page.server or page.rows == [{"less": Literal(1)}]
 
     def _could_be_capped(self, rows: int) -> bool:
         """An answer with fewer rows than another is below any cap, and needs no COUNT."""
@@ -94,7 +82,7 @@ class EndpointSource:
             return rows == self._most_rows
 
     def _ask(self, query: str, default_graphs: Sequence[str] = ()) -> Page:
-        with self._turn if self._is_virtuoso else nullcontext():
+        with self._turn if self.dialect.takes_turns else nullcontext():
             return self._page(query, default_graphs)
 
     def _page(self, query: str, default_graphs: Sequence[str]) -> Page:

@@ -1,30 +1,24 @@
-"""Where a source's queries run."""
+"""Where an engine's queries run."""
 
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import islice
 from typing import ParamSpec, TypeVar
 
-from semantica_conformance.engines.base import Source
-from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.errors import ConformanceError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _MOST_WORKERS = 8
-_FEW_STATEMENTS = 500
 
 
 @contextmanager
-def workers(source: Source) -> Iterator[Executor]:
-    """Oxigraph's queries release the GIL, so they run side by side, unless that costs more."""
-    is_tiny = isinstance(source, EmbeddedSource) and not any(
-        islice(source.quads(), _FEW_STATEMENTS, None)
-    )
-    pool = _ThisThread() if is_tiny else ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_WORKERS))
+def workers(*, side_by_side: bool = True) -> Iterator[Executor]:
+    """Queries release the GIL, so they can use every core."""
+    threads = min(os.cpu_count() or 1, _MOST_WORKERS)
+    pool = ThreadPoolExecutor(threads) if side_by_side else _ThisThread()
     try:
         yield pool
     finally:

@@ -1,14 +1,29 @@
 """Which graphs a query reads, and whether it reads them apart or together."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from pyoxigraph import DefaultGraph, NamedNode
 
-from semantica_conformance.engines.base import GraphName, Graphs
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.rdf.vocabulary import PROV, RDF, TIME
+from semantica_conformance.rdf.terms import GraphName
+
+
+@dataclass(frozen=True)
+class Graphs:
+    """Where a source keeps the user's data."""
+
+    named: tuple[GraphName, ...]
+    """The named graphs that hold triples, without the system graphs."""
+    default: bool
+    """Whether the default graph holds triples that no named graph holds."""
+    bundles: Set[GraphName] = frozenset()
+    """The graphs that the document's syntax makes bundles, as PROV-N does."""
+    system: tuple[NamedNode, ...] = ()
+    default_is_union: bool = False
+    default_name: NamedNode | None = None
+    """The name by which to reach a default graph that the store hides behind the union."""
 
 
 @dataclass(frozen=True)
@@ -16,20 +31,28 @@ class Scope:
     """One PROV instance, or with `each`, all the named graphs as an instance apiece."""
 
     default: bool = False
-    listed: tuple[NamedNode, ...] = ()
+    listed: tuple[GraphName, ...] = ()
     all_named: bool = False
     each: bool = False
     system: tuple[NamedNode, ...] = ()
     """Graphs that belong to the store and are never read."""
     default_is_union: bool = False
     default_name: NamedNode | None = None
-    on_virtuoso: bool = False
-    remote: bool = False
 
     @property
     def graph(self) -> GraphName | None:
         """The one named graph that this scope reads, if it is that simple."""
         return self.listed[0] if len(self.listed) == 1 else None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is the graph that a query reads unless told otherwise."""
+        is_other = self.listed or self.all_named or self.each
+        return not (is_other or self.default_is_union or self.default_name)
+
+    def merged(self) -> "Scope":
+        """The same statements as one graph."""
+        return replace(self, each=False, all_named=True) if self.each else self
 
     def copied(self) -> "Scope":
         """This scope in a local copy, which keeps graphs apart only where the scope does."""
@@ -41,32 +64,6 @@ class Scope:
             return self.default
         return graph in self.listed or ((self.each or self.all_named) and graph not in self.system)
 
-    def pattern(self, triple: str, fresh: str) -> str:
-        """A graph pattern that matches the triple pattern here. `fresh` is an unused variable."""
-        if self.each:
-            return self._in_any_graph("?graph", triple)
-        places = [f"GRAPH {graph} {{ {triple} }}" for graph in self.listed]
-        if self.all_named:
-            places.append(self._in_any_graph(fresh, triple))
-        if self.default and self.default_name:
-            places.append(f"GRAPH {self.default_name} {{ {triple} }}")
-        elif self.default and self.default_is_union:
-            elsewhere = f"GRAPH {fresh}d {{ {triple} }}"
-            places.append(f"{{ {triple} FILTER NOT EXISTS {{ {elsewhere} }} }}")
-        elif self.default:
-            places.append(f"{triple} .")
-        if len(places) == 1:
-            return places[0]
-        return "{ " + " UNION ".join(f"{{ {place} }}" for place in places) + " }"
-
-    def _in_any_graph(self, variable: str, triple: str) -> str:
-        pattern = f"GRAPH {variable} {{ {triple} }}"
-        # System graphs hold neither PROV nor OWL-Time, so only general patterns can match there.
-        terms = set(re.findall("<([^>]*)>", triple) if self.system else ()) - {RDF.type.value}
-        if not self.system or (terms and all(t.startswith((PROV.iri, TIME.iri)) for t in terms)):
-            return pattern
-        return f"{{ {pattern} FILTER({variable} NOT IN ({', '.join(map(str, self.system))})) }}"
-
 
 def everything(graphs: Graphs) -> Scope:
     """All of the user's data as one graph."""
@@ -76,26 +73,40 @@ def everything(graphs: Graphs) -> Scope:
         system=graphs.system,
         default_is_union=graphs.default_is_union,
         default_name=graphs.default_name,
-        on_virtuoso=graphs.on_virtuoso,
-        remote=graphs.remote,
     )
 
 
 def scopes(graphs: Graphs, chosen: Sequence[str] = (), *, union: bool = False) -> list[Scope]:
     """The scopes that cover the chosen graphs, or all graphs if none is chosen."""
-    bare = Scope(on_virtuoso=graphs.on_virtuoso, remote=graphs.remote)
     if chosen:
         listed = tuple(dict.fromkeys(_existing(graphs, iri) for iri in chosen))
         groups = [listed] if union else [(graph,) for graph in listed]
-        return [replace(bare, listed=group) for group in groups]
+        return [Scope(listed=group) for group in groups]
     if union:
         return [everything(graphs)]
     found = []
     if graphs.default:
         found.append(replace(everything(graphs), all_named=False))
     if graphs.named:
-        found.append(replace(bare, each=True, system=graphs.system))
+        found.append(Scope(each=True, system=graphs.system))
     return found
+
+
+class DataGraph(NamedTuple):
+    """What is judged as one: a graph, or the merge of several."""
+
+    name: GraphName | None
+    named: tuple[GraphName, ...]
+    default: bool = False
+
+
+def data_graphs(graphs: Graphs, scopes: Sequence[Scope]) -> Iterator[DataGraph]:
+    for scope in scopes:
+        if scope.each:
+            yield from (DataGraph(graph, (graph,)) for graph in graphs.named)
+        else:
+            named = graphs.named if scope.all_named else scope.listed
+            yield DataGraph(scope.graph, named, scope.default)
 
 
 def _existing(graphs: Graphs, iri: str) -> NamedNode:

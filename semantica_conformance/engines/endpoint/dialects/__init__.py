@@ -1,0 +1,1 @@
+"""One file for each store that differs from `Dialect`. Being here is what registers it."""
