@@ -1,4 +1,4 @@
-"""A rewritten pattern matches what the plain pattern matches in owlrl's closure."""
+"""A pattern, rewritten as checks are, matches what it would match in owlrl's closure."""
 
 import random
 
@@ -7,12 +7,16 @@ import pytest
 from pyoxigraph import NamedNode, Quad, Triple
 from rdflib import OWL, PROV, RDF, RDFS, Graph, Namespace, URIRef
 
+from semantica_conformance.checks import catalogue
 from semantica_conformance.checks.census import take_census
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.engines.scope import Scope
 from semantica_conformance.reasoning.asking import Asker
-from semantica_conformance.reasoning.axioms import chain_views, standard_axioms
-from semantica_conformance.reasoning.entailment import Entailment
+from semantica_conformance.reasoning.axioms import (
+    axioms_in,
+    checking_entailment,
+    standard_views,
+)
 from semantica_conformance.reasoning.rewriting import Rewriter
 from semantica_conformance.resources import bundled
 from semantica_conformance.sparql.parser import parse
@@ -61,6 +65,39 @@ def converted(statement):
     return Triple(*(NamedNode(str(term)) for term in statement))
 
 
+def closed(graph):
+    owlrl.DeductiveClosure(owlrl.OWLRL_Semantics, datatype_axioms=False).expand(graph)
+    return graph
+
+
+def closed_for_checks(statements):
+    """owlrl's closure, but for the two things that checks take from PROV-CONSTRAINTS."""
+    own = Graph()
+    for statement in statements:
+        own.add(statement)
+    closure = PROV_O + closed(own)
+    closure.remove((PROV.hadRole, RDFS.domain, None))  # a role is an attribute
+    while True:
+        closed(closure)
+        # On a typed relation, the general property stands for the specific one (i15, c23).
+        specific = {
+            (s, name, o)
+            for general, side in (
+                (PROV.qualifiedInfluence, RDFS.range),
+                (PROV.influencer, RDFS.domain),
+            )
+            for name in PROV_O.subjects(RDFS.subPropertyOf, general)
+            for kind in PROV_O.objects(name, side)
+            for s, o in own.subject_objects(general)
+            if (o if side == RDFS.range else s, RDF.type, kind) in closure
+            if (s, name, o) not in closure
+        }
+        if not specific:
+            return closure
+        for statement in specific:
+            closure.add(statement)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_rewriting_equals_the_owlrl_closure(seed):
     choose = random.Random(seed).choice
@@ -68,16 +105,14 @@ def test_rewriting_equals_the_owlrl_closure(seed):
     axioms = [axiom for its_axioms, _ in worlds for axiom in its_axioms]
     data = [statement for _, its_data in worlds for statement in its_data]
 
-    closure = PROV_O + Graph()
-    for statement in (*axioms, *data):
-        closure.add(statement)
-    owlrl.DeductiveClosure(owlrl.OWLRL_Semantics, datatype_axioms=False).expand(closure)
+    closure = closed_for_checks([*axioms, *data])
 
-    source, scope = EmbeddedSource(), Scope(default=True)
-    source.add(Quad(*converted(statement)) for statement in data)
-    entailment = Entailment([*standard_axioms(), *map(converted, axioms)])
-    views = chain_views(standard_axioms())
-    asker = Asker(source, scope, Rewriter(entailment, take_census(source, scope), views))
+    source, scope = EmbeddedSource(as_written=True), Scope(default=True)
+    source.add(Quad(*converted(statement)) for statement in (*axioms, *data))
+    census = take_census(source, scope)
+    entailment = checking_entailment(axioms_in(source, scope, census.properties, census.classes))
+    views = (*standard_views(), *catalogue.views())
+    asker = Asker(source, scope, Rewriter(entailment, census, views))
 
     def found(pattern):
         rows = asker.ask(parse(f"SELECT DISTINCT ?s ?o WHERE {{ {pattern} . }}")).rows
