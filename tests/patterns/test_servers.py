@@ -50,7 +50,7 @@ def test_the_examples_with_their_blank_nodes_pass_alike_on_a_server(server, trac
     example = ROOT / f"fixtures/evidence/{track}.trig"
     server.load(example)
     here, there = gate(example), gate(endpoint=server.url)
-    assert {result.outcome for result in there.gates} == {"passed"}
+    assert there.outcome == "passed"
     assert [each.value for each in there.gates] == pytest.approx(
         [each.value for each in here.gates]
     )
