@@ -16,6 +16,8 @@ from semantica_conformance import datasets
 from semantica_conformance.errors import MissingExtra
 from semantica_conformance.harness.judging import gate
 from semantica_conformance.harness.running import record
+from semantica_conformance.harness.trials import Entrant, describe
+from semantica_conformance.harness.workloads import workable
 from semantica_conformance.results.scorecards import Outcome
 from semantica_conformance.subjects import load_subject
 from semantica_conformance.tracks import load_track
@@ -98,15 +100,17 @@ def result(request):
     option = request.config.getoption
     unnamed = None if option("subject", None) else UNNAMED_SAMPLES.get((subject, track_id))
     cap = mark.kwargs.get("sample", unnamed)
+    track = load_track(track_id)
+    traits = describe(Entrant(subject, track.slug, track.protocol)).traits
     if dataset.startswith(tuple(datasets.NAMES)):
         data_dir = option("data_dir", None) or (CORPUS if CORPUS.is_dir() else None)
         sample = option("sample", None) or 2000
-        trials = _trials(track_id, data_dir, min(sample, cap or sample))
+        trials = _trials(track_id, data_dir, min(sample, cap or sample), traits)
     else:
         trials = []
     if not any(trial.dataset == dataset for trial in trials):
-        trials = _trials(track_id, "no data", cap)
-    kinds = _kinds(load_track(track_id), name)
+        trials = _trials(track_id, "no data", cap, traits)
+    kinds = _kinds(track, name)
     trials = [trial for trial in trials if trial.dataset == dataset and trial.kind in kinds]
     if not trials and dataset.startswith(tuple(datasets.NAMES)):
         pytest.skip(f"{dataset} is not in the data folder")
@@ -125,10 +129,10 @@ def result(request):
 
 
 @cache
-def _trials(track_id, data_dir, sample):
+def _trials(track_id, data_dir, sample, traits):
     with TemporaryDirectory() as empty:
         folder = Path(empty) if data_dir == "no data" else data_dir
-        return list(load_track(track_id).trials(Settings(folder, sample)))
+        return list(load_track(track_id).trials(workable(Settings(folder, sample, traits=traits))))
 
 
 _SCORECARDS = {}

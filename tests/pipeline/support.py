@@ -41,7 +41,10 @@ def assert_same_on(server, evidence, folder):
     evidence.write(path)
     server.load(path)
     expected, found = gate(evidence.source), gate(endpoint=server.url)
-    assert _comparable(found.gates) == _comparable(expected.gates)
+    unexpected = [
+        each for each in _comparable(found.gates) if each not in _comparable(expected.gates)
+    ]
+    assert _comparable(found.gates) == _comparable(expected.gates), unexpected
     assert _comparable(found.measurements) == _comparable(expected.measurements)
 
 
