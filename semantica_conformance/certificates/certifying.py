@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from semantica_conformance import __version__
@@ -15,7 +16,7 @@ from semantica_conformance.certificates.rule_sets import (
     text_digest,
 )
 from semantica_conformance.certificates.snapshots import Snapshots, is_evidence, take_snapshots
-from semantica_conformance.certificates.writing import signed, syntax_of, write
+from semantica_conformance.certificates.writing import syntax_of, with_checksum, write
 from semantica_conformance.checks.catalogue import PROFILES
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.gathering import Input
@@ -30,6 +31,7 @@ from semantica_conformance.validation import Validator
 def certify(
     *sources: Input,
     output: str | Path | None = None,
+    key: str | Path | None = None,
     endpoint: str | Endpoint | None = None,
     kind: str | None = None,
     graphs: Sequence[str] = (),
@@ -53,6 +55,7 @@ def certify(
     """Judge data as `validate` does, track evidence as `gate` does too, and record the outcome.
 
     The certificate is written to `output` whatever the verdict, and is true only if it conforms.
+    `key` names the file of an Ed25519 key, in PEM, to sign it with.
     `kind` is "data" or "evidence"; by default, a source that holds a run is evidence. What cannot
     be read in full raises `ConformanceError`, and nothing is written.
     """
@@ -76,9 +79,17 @@ def certify(
         severity=severity,
         baseline=baseline,
     ).over(stated)
+    signer = issuer = None
+    if key is not None:
+        from semantica_conformance.certificates.proofs import did_of, read_key
+
+        if output is None:
+            raise ConformanceError("only a certificate that is written can be signed: give output")
+        signer = read_key(key)
+        issuer = did_of(signer)
     if output is not None:
         syntax_of(Path(output))  # refused before the work, not after it
-        require_apart([output], [*sources, *settings.files, config], whole_folders=True)
+        require_apart([output], [*sources, *settings.files, config, key], whole_folders=True)
     paths = {sort: full_paths(*getattr(settings, sort)) for sort in OWN_FILES}
     # The baseline is only disclosed: a certificate counts every finding.
     validator = Validator.configured(replace(settings, baseline=None, **paths), stated)  # type: ignore[arg-type]
@@ -106,12 +117,13 @@ def certify(
         tuple(settings.exclude),
     )
     assessment = assess(snapshots, validator, options)
-    certificate = certificate_of(assessment, snapshots)
+    certificate = replace(certificate_of(assessment, snapshots), issuer=issuer)
     if output is not None:
-        write(certificate, Path(output))
+        write(certificate, Path(output), signer)
     return certificate
 
 
 def certificate_of(assessment: Assessment, snapshots: Snapshots) -> Certificate:
     rules = shipped_digest(assessment.options)
-    return signed(Certificate(assessment, snapshots.parts, rules, __version__))
+    now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    return with_checksum(Certificate(assessment, snapshots.parts, rules, __version__, issued=now))

@@ -8,20 +8,27 @@ interrupted. Changing what is hashed here changes the certificate format.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
-from typing import NamedTuple
+from random import Random
+from typing import NamedTuple, TypeAlias
 
 from pyoxigraph import BlankNode, DefaultGraph, Quad, Triple
 
 from semantica_conformance.certificates.refinement import HOLE, Statement, colours
 from semantica_conformance.engines.base import Term
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.reasoning.entailment import reachable
 
-SEARCH_LIMIT = 100_000
-SEARCH_LIMIT_PER_STATEMENT = 10
+SEARCH_LIMIT = 400_000
+SEARCH_LIMIT_PER_STATEMENT = 40
 """How many statements may be gone over again to break ties: so many, and so many more for each
-statement that has a blank node. The count is the same for isomorphic datasets."""
+statement that has a blank node."""
+
+
+_Order: TypeAlias = list[str] | None
+"""With a list, ties are broken at random, and the list gets the nodes in the order of their labels.
+Such a hash is not canonical, but two that are equal show a symmetry."""
 
 
 class Digest(NamedTuple):
@@ -30,8 +37,10 @@ class Digest(NamedTuple):
 
 
 class Digester:
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, patience: int = 1) -> None:
+        """`patience` multiplies the work limit."""
+        self._name, self._patience = name, patience
+        self._random = Random(0)
         self._ground: set[str] = set()
         self._blank: set[Statement] = set()
         self._work_left = 0
@@ -39,41 +48,63 @@ class Digester:
     def add(self, quad: Quad) -> str:
         """Returns the statement in N-Quads."""
         line = f"{quad} ."
-        if "_:" in line and (statement := _with_holes(quad)).nodes:
+        if "_:" in line and (statement := with_holes(quad)).nodes:
             self._blank.add(statement)
         else:
             self._ground.add(line)
         return line
 
     def digest(self) -> Digest:
-        self._work_left = SEARCH_LIMIT + SEARCH_LIMIT_PER_STATEMENT * len(self._blank)
+        limit = SEARCH_LIMIT + SEARCH_LIMIT_PER_STATEMENT * len(self._blank)
+        self._work_left = limit * self._patience
         try:
             value = self._hash(self._ground, self._blank, depth=0)
         except RecursionError as error:
             raise self._refusal() from error
         return Digest(value, len(self._ground) + len(self._blank))
 
-    def _hash(self, ground: Iterable[str], blank: Collection[Statement], depth: int) -> str:
+    def _hash(
+        self, ground: Iterable[str], blank: Collection[Statement], depth: int, order: _Order = None
+    ) -> str:
         """Groups that share no blank node are hashed apart, so their order need not be chosen."""
-        groups = (f"# {self._group_hash(group, depth)}" for group in _connected(blank))
-        return hash_of_lines([*ground, *groups])
+        if order is None:
+            hashes = [self._group_hash(group, depth, None) for group in _connected(blank)]
+        else:
+            orders: list[tuple[str, list[str]]] = []
+            for group in _connected(blank):
+                inner: list[str] = []
+                orders.append((self._group_hash(group, depth, inner), inner))
+            hashes = [value for value, _ in orders]
+            order += (node for _, inner in sorted(orders) for node in inner)
+        return hash_of_lines([*ground, *(f"# {value}" for value in hashes)])
 
-    def _group_hash(self, group: list[Statement], depth: int) -> str:
+    def _group_hash(self, group: list[Statement], depth: int, order: _Order) -> str:
         nodes = {node for statement in group for node in statement.nodes}
         if len(nodes) == 1:
-            return self._labelled(group, dict.fromkeys(nodes, 0), depth)
+            return self._labelled(group, dict.fromkeys(nodes, 0), depth, order)
         cells = colours(group, nodes)
         if alone := _alone(cells):
-            return self._labelled(group, alone, depth)
-        # No node stands out, so each of the smallest set of like nodes is singled out in turn.
-        tied = min(cells, key=len)
-        self._work_left -= len(tied) * len(group)
-        if self._work_left < 0:
-            raise self._refusal()
-        return min(self._labelled(group, _alone(colours(group, nodes, n)), depth) for n in tied)
+            return self._labelled(group, alone, depth, order)
 
-    def _labelled(self, group: list[Statement], numbers: Mapping[str, int], depth: int) -> str:
+        def singling_out(node: str, order: _Order) -> str:
+            self._work_left -= len(group)
+            if self._work_left < 0:
+                raise self._refusal()
+            return self._labelled(group, _alone(colours(group, nodes, node)), depth, order)
+
+        # No node stands out, so each of the smallest set of like nodes is singled out in turn.
+        tied = sorted(min(cells, key=len))
+        self._random.shuffle(tied)
+        if order is not None:
+            return singling_out(tied[0], order)
+        return min(singling_out(node, None) for node in _unlike(tied, singling_out))
+
+    def _labelled(
+        self, group: list[Statement], numbers: Mapping[str, int], depth: int, order: _Order
+    ) -> str:
         labels = {node: f"_:d{depth}n{number}" for node, number in numbers.items()}
+        if order is not None:
+            order += sorted(numbers, key=numbers.__getitem__)
         ground, blank = [], []
         for template, nodes in group:
             first, *rest = template.split(HOLE)
@@ -83,7 +114,7 @@ class Digester:
                 blank.append(Statement(first, tuple(n for n in nodes if n not in labels)))
             else:
                 ground.append(first)
-        return self._hash(ground, blank, depth + 1)
+        return self._hash(ground, blank, depth + 1, order)
 
     def _refusal(self) -> ConformanceError:
         return ConformanceError(
@@ -107,7 +138,7 @@ def hash_of_lines(lines: Iterable[str]) -> str:
     return total.hexdigest()
 
 
-def _with_holes(quad: Quad) -> Statement:
+def with_holes(quad: Quad) -> Statement:
     nodes: list[str] = []
 
     def written(term: Term) -> str:
@@ -124,6 +155,21 @@ def _with_holes(quad: Quad) -> Statement:
     )
     line += " ." if isinstance(graph, DefaultGraph) else f" {written(graph)} ."
     return Statement(line, tuple(nodes))
+
+
+def _unlike(tied: Sequence[str], trial: Callable[[str, _Order], str]) -> Iterator[str]:
+    """The nodes, without those that a symmetry maps to an earlier one: they would hash the same."""
+    symmetries: list[dict[str, str]] = []
+    orders: dict[str, list[str]] = {}
+    covered: frozenset[str] = frozenset()
+    for node in tied:
+        if node not in covered:
+            order: list[str] = []
+            if (first := orders.setdefault(trial(node, order), order)) is order:
+                yield node
+            else:
+                symmetries.append(dict(zip(first, order, strict=True)))
+            covered = reachable([*covered, node], lambda n: (one[n] for one in symmetries))
 
 
 def _alone(cells: list[set[str]]) -> dict[str, int]:

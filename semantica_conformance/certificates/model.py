@@ -6,11 +6,14 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from semantica_conformance.certificates.digests import hash_of_lines
+from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.results.coverage import Coverage
 from semantica_conformance.results.findings import Verdict
 from semantica_conformance.results.scorecards import Outcome
 
 FORMAT_VERSION = 2
+OVERALL = SC.conformance
+"""The test whose outcome is the verdict."""
 
 
 class Kind(StrEnum):
@@ -90,6 +93,10 @@ class Certificate:
     version: str
     """Of the toolkit that made it."""
     signature_sha256: str = ""
+    """A checksum, which anyone can compute."""
+    issued: str = field(default="", compare=False)
+    issuer: str | None = field(default=None, compare=False)
+    """The did:key whose proof it bears."""
 
     @property
     def data_sha256(self) -> str:

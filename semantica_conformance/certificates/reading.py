@@ -2,13 +2,18 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from pyoxigraph import Literal, NamedNode, Quad
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
 
+from semantica_conformance.certificates import pages
+from semantica_conformance.certificates.digests import digest_of
 from semantica_conformance.certificates.model import (
     FORMAT_VERSION,
+    OVERALL,
     Assertion,
     Assessment,
     Certificate,
@@ -18,10 +23,10 @@ from semantica_conformance.certificates.model import (
     Part,
 )
 from semantica_conformance.certificates.rule_sets import full_paths
-from semantica_conformance.certificates.writing import OVERALL, signature
 from semantica_conformance.checks.catalogue import PROFILES
 from semantica_conformance.engines.base import Term
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.files import local_path
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.rdf.vocabulary import DCTERMS, EARL, PREFIXES, PROV, RDF, SC
@@ -30,17 +35,47 @@ from semantica_conformance.results.findings import Verdict
 from semantica_conformance.results.scorecards import Outcome
 
 _show = Namer(PREFIXES).term
+_UNCHECKED = (SC.signature_sha256, SC.location, SC.passedOver, DCTERMS.date, PROV.generatedAtTime)
+_SECURITY = "https://w3id.org/security#"
 
 
-def read_certificate(path: str | os.PathLike[str]) -> tuple[Certificate, bool]:
-    """What the file states, and whether its signature fits that."""
-    document = Document(os.fspath(path))
-    quads = list(document.quads())
+class Stated(NamedTuple):
+    certificate: Certificate
+    faults: dict[str, str]
+    """What is wrong with its `signature` (the checksum), its `proof` or its `page`."""
+
+
+def checksum(quads: Iterable[Quad], name: str) -> str:
+    """The digest of all that a certificate says, but for when and from where it was made."""
+    covered = (q for q in quads if not (q.predicate in _UNCHECKED and type(q.object) is Literal))
+    return digest_of(covered, name).sha256
+
+
+def read_certificate(given: str | os.PathLike[str]) -> Stated:
+    if not pages.is_page(path := local_path(given)):
+        return stated_in(list(Document(os.fspath(given)).quads()), path)
+    text, turtle = pages.read_page(path)
+    try:
+        stated = stated_in(list(parse(turtle, RdfFormat.TURTLE)), path)
+    except SyntaxError as error:
+        raise ConformanceError(f"{path}: the RDF in the page is damaged: {error}") from error
+    if "proof" not in stated.faults and text != pages.page_of(
+        stated.certificate, turtle, path.parent
+    ):
+        stated.faults["page"] = "the page does not show what the certificate in it says"
+    return stated
+
+
+def stated_in(statements: Sequence[Quad], path: Path) -> Stated:
+    of_proofs = [quad for quad in statements if quad.predicate.value.startswith(_SECURITY)]
+    nodes = {quad.subject for quad in of_proofs if quad.predicate.value != _SECURITY + "proof"}
+    proof = {*of_proofs, *(quad for quad in statements if quad.subject in nodes)}
+    quads = [quad for quad in statements if quad not in proof]
     graph = _Graph(quads)
     roots = graph.subjects(SC.Certificate)
     if not roots:
         raise ConformanceError(
-            f"{document.name} is not a certificate: nothing in it is an sc:Certificate. "
+            f"{path} is not a certificate: nothing in it is an sc:Certificate. "
             "Name the certificate first, and then the data"
         )
     try:
@@ -49,13 +84,25 @@ def read_certificate(path: str | os.PathLike[str]) -> tuple[Certificate, bool]:
         version = graph.text(roots[0], SC.formatVersion)
         if version not in map(str, range(1, FORMAT_VERSION + 1)):
             raise ConformanceError(
-                f"{document.name} is in certificate format {version}, and this version reads "
+                f"{path} is in certificate format {version}, and this version reads "
                 f"up to format {FORMAT_VERSION}. Upgrade semantica-conformance"
             )
-        certificate = _certificate(graph, roots[0], Path(path).parent)
+        certificate = _certificate(graph, roots[0], path.parent)
     except ValueError as error:
-        raise ConformanceError(f"{document.name} is a malformed certificate: {error}") from error
-    return certificate, signature(quads, document.name) == certificate.signature_sha256
+        raise ConformanceError(f"{path} is a malformed certificate: {error}") from error
+    faults = {}
+    if checksum(quads, str(path)) != certificate.signature_sha256:
+        faults["signature"] = (
+            "the checksum does not fit: the certificate was changed after it was made"
+        )
+    if proof:
+        from semantica_conformance.certificates.proofs import BrokenProof, issuer_of
+
+        try:
+            certificate = replace(certificate, issuer=issuer_of(quads, list(proof), roots[0]))
+        except BrokenProof as error:
+            faults["proof"] = str(error)
+    return Stated(certificate, faults)
 
 
 class _Graph:
@@ -123,7 +170,9 @@ def _certificate(graph: _Graph, root: Term, folder: Path) -> Certificate:
         for node in graph.values(data, PROV.hadMember)
     )
     version = graph.text(graph.value(root, PROV.wasAttributedTo), DCTERMS.hasVersion)
-    return Certificate(assessment, parts, rules[0], version, graph.text(root, SC.signature_sha256))
+    issued = " and ".join(graph.texts(root, PROV.generatedAtTime))
+    stated = graph.text(root, SC.signature_sha256)
+    return Certificate(assessment, parts, rules[0], version, stated, issued)
 
 
 def _coverage(graph: _Graph, node: Term) -> Coverage:

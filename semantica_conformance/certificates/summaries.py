@@ -19,7 +19,7 @@ _CLAIMS = {
     Verdict.INCONCLUSIVE: "is inconclusive",
 }
 _HEADLINES = {
-    Agreement.VERIFIED: "Verified: the certificate is accurate, and the {kind} {claim}.",
+    Agreement.VERIFIED: "Verified: the {accurate} is accurate, and the {kind} {claim}.",
     Agreement.NEWER_RULES: "Same data, newer rules: under them the {kind} {claim}.",
     Agreement.OLDER_RULES: "Same data, older rules: under them the {kind} {claim}.",
 }
@@ -28,7 +28,7 @@ _HEADLINES = {
 def of_certificate(certificate: Certificate, written_to: str) -> str:
     kind = certificate.assessment.options.kind
     headline = f"The {kind} {_CLAIMS[certificate.verdict]}. Wrote {written_to}, a self-assessment."
-    lines = list(_facts(certificate))
+    lines = [*_issue(certificate), *_facts(certificate)]
     if not certificate:
         unsound = any(
             each.test == SC.validation.value and each.outcome in (Outcome.FAILED, Outcome.CANT_TELL)
@@ -40,20 +40,38 @@ def of_certificate(certificate: Certificate, written_to: str) -> str:
 
 
 def of_verification(verification: Verification) -> str:
-    lines: list[tuple[str, str]] = list(verification.differences[: 2 * _MOST_LISTED])
+    listed = verification.differences[: 2 * _MOST_LISTED]
+    lines = [(part.replace("signature", "checksum"), message) for part, message in listed]
     if more := len(verification.differences) - len(lines):
         lines += [("", f"and {more:,} more")]
     now = verification.recomputed
     if verification.agreement is Agreement.MISMATCH or now is None:
         return _table("Not verified. These parts differ:", lines)
     headline = _HEADLINES[verification.agreement].format(
-        kind=now.assessment.options.kind, claim=_CLAIMS[now.verdict]
+        accurate="certificate" if verification.issuer else "outcome",
+        kind=now.assessment.options.kind,
+        claim=_CLAIMS[now.verdict],
     )
     is_same = verification.agreement is Agreement.VERIFIED
-    return _table(headline, [*lines, *_facts(verification.stated if is_same else now, is_same)])
+    if not verification.issuer:
+        headline += " It is unsigned, so its date and issuer are unproven."
+    return _table(
+        headline,
+        [
+            *_issue(verification.stated),
+            *lines,
+            *_facts(verification.stated if is_same else now, is_same),
+        ],
+    )
 
 
-def _facts(certificate: Certificate, signed: bool = True) -> Iterator[tuple[str, str]]:
+def _issue(certificate: Certificate) -> Iterator[tuple[str, str]]:
+    if certificate.issuer:
+        yield "issuer", certificate.issuer
+        yield "signed", certificate.issued
+
+
+def _facts(certificate: Certificate, as_stated: bool = True) -> Iterator[tuple[str, str]]:
     assessment = certificate.assessment
     size = plural(sum(part.statements for part in certificate.parts), "statement")
     counts = Counter(assertion.outcome for assertion in assessment.assertions)
@@ -78,9 +96,9 @@ def _facts(certificate: Certificate, signed: bool = True) -> Iterator[tuple[str,
     yield "not read", plural(len(assessment.passed_over), "file") * bool(assessment.passed_over)
     yield from _disclosures(assessment.options)
     yield "data", f"{certificate.data_sha256} ({size})"
-    if signed:
+    if as_stated:
         yield "rules", f"{certificate.rules_sha256} (version {certificate.version})"
-        yield "signature", certificate.signature_sha256
+        yield "checksum", certificate.signature_sha256
 
 
 def _disclosures(options: Options) -> Iterator[tuple[str, str]]:

@@ -21,7 +21,7 @@ from semantica_conformance.certificates.model import (
 from semantica_conformance.certificates.reading import read_certificate
 from semantica_conformance.certificates.rule_sets import OWN_FILES, full_paths, own_files
 from semantica_conformance.certificates.snapshots import take_snapshots
-from semantica_conformance.certificates.writing import signed
+from semantica_conformance.certificates.writing import with_checksum
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.gathering import Input
 from semantica_conformance.errors import ConformanceError
@@ -41,8 +41,8 @@ class Agreement(StrEnum):
 
 class Difference(NamedTuple):
     part: str
-    """`signature`, `data`, `ontologies`, `shapes`, `queries`, `imports`, `rules`, `outcome` or
-    `content`."""
+    """`signature` (the checksum), `proof`, `issuer`, `page`, `data`, `ontologies`, `shapes`,
+    `queries`, `imports`, `rules`, `outcome` or `content`."""
     message: str
 
 
@@ -53,6 +53,11 @@ class Verification:
     stated: Certificate
     recomputed: Certificate | None = None
     """None if other data, or other files of the user's, made it pointless to judge again."""
+
+    @property
+    def issuer(self) -> str | None:
+        """The did:key that signed the certificate. With None, its date and issuer are unproven."""
+        return self.stated.issuer
 
     @property
     def exit_status(self) -> int:
@@ -70,6 +75,7 @@ def verify(
     certificate: str | os.PathLike[str],
     *sources: Input,
     endpoint: str | Endpoint | None = None,
+    issuer: str | None = None,
     merge: bool = False,
     exclude: Sequence[str] = (),
     ontologies: Sequence[str | Path] = (),
@@ -80,10 +86,11 @@ def verify(
 ) -> Verification:
     """Judge the sources again under the options that the certificate states, and compare.
 
+    With `issuer`, a did:key, the certificate must bear that issuer's proof.
     Ontologies, shapes and queries are looked for where the certificate says, unless they are
     given. A certificate or source that cannot be read raises `ConformanceError`.
     """
-    stated, is_intact = read_certificate(certificate)
+    stated, faults = read_certificate(certificate)
     options = stated.assessment.options
     if merge and not options.merge:
         raise ConformanceError(
@@ -92,9 +99,8 @@ def verify(
         )
     given = {"ontologies": ontologies, "shapes": shapes, "queries": queries}
     paths = {sort: _paths(sort, several(given[sort]), options) for sort in given}
-    differences = []
-    if not is_intact:
-        differences += [Difference("signature", "the certificate was changed after it was made")]
+    differences = [*map(Difference._make, faults.items()), *_issuer_differences(stated, issuer)]
+    is_intact = not differences
     settings = replace(
         _settings(options, paths),
         exclude=(*options.exclude, *several(exclude)),
@@ -116,7 +122,7 @@ def verify(
             return Verification(Agreement.MISMATCH, (*differences, *others), stated)
     recomputed = certificate_of(assessment, snapshots)
     changes = list(_outcome_differences(stated, recomputed))
-    as_then = signed(replace(recomputed, version=stated.version))
+    as_then = with_checksum(replace(recomputed, version=stated.version))
     if is_intact and as_then.signature_sha256 == stated.signature_sha256:
         return Verification(Agreement.VERIFIED, (), stated, recomputed)
     # Unification and graph search are code, so the version is part of the rules too.
@@ -132,6 +138,17 @@ def verify(
     return Verification(
         Agreement.MISMATCH, (*differences, *changes) or (otherwise,), stated, recomputed
     )
+
+
+def _issuer_differences(stated: Certificate, issuer: str | None) -> Iterator[Difference]:
+    if issuer is not None:
+        from semantica_conformance.certificates.proofs import demanded
+
+        if stated.issuer != (wanted := demanded(issuer)):
+            found = (
+                f"it was signed by {stated.issuer}" if stated.issuer else "it has no sound proof"
+            )
+            yield Difference("issuer", f"{found}, and {wanted} is demanded")
 
 
 def _paths(sort: str, given: Sequence[str | Path], options: Options) -> tuple[str, ...]:

@@ -1,24 +1,26 @@
-"""A certificate as RDF, in EARL and PROV-O, and its signature."""
+"""A certificate as RDF, in EARL and PROV-O, and its checksum."""
 
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, serialize
 
+from semantica_conformance.certificates import pages
 from semantica_conformance.certificates.assessing import OUTCOME_OF
-from semantica_conformance.certificates.digests import digest_of
 from semantica_conformance.certificates.model import (
     FORMAT_VERSION,
+    OVERALL,
     Assertion,
     Certificate,
     Options,
 )
+from semantica_conformance.certificates.reading import checksum, stated_in
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import replacing
-from semantica_conformance.inputs.syntaxes import BY_EXTENSION, TURTLE_FORMATS, extension
+from semantica_conformance.inputs.syntaxes import BY_EXTENSION, TURTLE_FORMATS
 from semantica_conformance.rdf.vocabulary import (
     DCTERMS,
     EARL,
@@ -33,12 +35,13 @@ from semantica_conformance.results.coverage import Coverage
 from semantica_conformance.results.findings import Verdict
 from semantica_conformance.text import printable
 
-DOAP = Namespace("http://usefulinc.com/ns/doap#")
-OVERALL = SC.conformance
-"""The test whose outcome is the verdict."""
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+DOAP = Namespace("http://usefulinc.com/ns/doap#")
+
+_ROOT = BlankNode("certificate")
 _SYNTAXES = TURTLE_FORMATS | {"json-ld": RdfFormat.JSON_LD, "rdf-xml": RdfFormat.RDF_XML}
-_UNSIGNED = (SC.signature_sha256, SC.location, SC.passedOver, DCTERMS.date, PROV.generatedAtTime)
 _TITLES = {
     Verdict.VALID: "Self-assessment: conforms",
     Verdict.INVALID: "Self-assessment: does not conform",
@@ -46,56 +49,59 @@ _TITLES = {
 }
 _DISCLAIMER = (
     "A self-assessment, made with semantica-conformance by whoever ran it. The W3C has not "
-    "reviewed or endorsed it. Its signature is a checksum and names no signer: check it again "
-    "with `semantica-conformance verify`."
+    "reviewed or endorsed it. Its sc:signature_sha256 is a checksum, and only a proof shows who "
+    "issued it and when. Check it again with `semantica-conformance verify`."
 )
 _Value = NamedNode | BlankNode | Literal | str | int | None
 
 
-def signature(quads: Iterable[Quad], name: str) -> str:
-    """The digest of all that a certificate says, but for when and from where it was made."""
-    covered = (q for q in quads if not (q.predicate in _UNSIGNED and type(q.object) is Literal))
-    return digest_of(covered, name).sha256
-
-
-def signed(certificate: Certificate) -> Certificate:
+def with_checksum(certificate: Certificate) -> Certificate:
     quads = _quads(certificate, Path())
-    return replace(certificate, signature_sha256=signature(quads, "the certificate"))
+    return replace(certificate, signature_sha256=checksum(quads, "the certificate"))
 
 
 def syntax_of(path: Path) -> RdfFormat:
-    """The syntax that `verify` will take the file to be in, or else Turtle."""
-    named = BY_EXTENSION.get(extension(path))
-    if named is None:
-        return RdfFormat.from_extension(path.suffix[1:]) or RdfFormat.TURTLE
-    if named not in _SYNTAXES:
-        raise ConformanceError(f"{path}: a certificate is RDF, not {named}. End its name in .ttl")
-    return _SYNTAXES[named]
+    """The syntax that `verify` will take the file to be in. A page embeds Turtle."""
+    suffix = path.suffix.lower()
+    if suffix in ("", *pages.EXTENSIONS):
+        return RdfFormat.TURTLE
+    named = BY_EXTENSION.get(suffix)
+    if syntax := _SYNTAXES.get(named) if named else RdfFormat.from_extension(suffix[1:]):
+        return syntax
+    raise ConformanceError(
+        f"{path}: cannot write a certificate as {named or suffix}. End its name in .ttl or .html"
+    )
 
 
-def write(certificate: Certificate, path: Path) -> None:
-    syntax = syntax_of(path)
+def write(certificate: Certificate, path: Path, key: "Ed25519PrivateKey | None") -> None:
     prefixes = {name: PREFIXES[name] for name in ("dcterms", "earl", "prov", "sc", "xsd")}
-    quads = _quads(certificate, path.parent)
-    document = serialize(quads, format=syntax, prefixes=prefixes | {"doap": DOAP.iri})
+    quads = list(_quads(certificate, path.parent))
+    if key:
+        from semantica_conformance.certificates.proofs import SEC, with_proof
+
+        quads = with_proof(quads, _ROOT, Literal(certificate.issued, datatype=XSD.dateTime), key)
+        prefixes["sec"] = SEC.iri
+    document = serialize(quads, format=syntax_of(path), prefixes=prefixes | {"doap": DOAP.iri})
     assert document is not None
+    if path.suffix.lower() in pages.EXTENSIONS:
+        # From what the RDF says, as `verify` will render it.
+        stated = stated_in(quads, path).certificate
+        document = pages.page_of(stated, document.decode(), path.parent).encode()
     with replacing(path) as stream:
         stream.write(document)
 
 
 def _quads(certificate: Certificate, folder: Path) -> Iterator[Quad]:
     assessment, verdict = certificate.assessment, certificate.verdict
-    root, activity, tool, data, rules = map(
-        BlankNode, ("certificate", "assessment", "tool", "data", "rules")
-    )
-    now = Literal(f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}", datatype=XSD.dateTime)
+    activity, tool, data, rules = map(BlankNode, ("assessment", "tool", "data", "rules"))
+    now = Literal(certificate.issued, datatype=XSD.dateTime)
     overall = Assertion(
         OVERALL.value, "conformance", "conforms", OUTCOME_OF[verdict], info=assessment.reason
     )
     assertions = dict(enumerate((overall, *assessment.assertions)))
     parts = {BlankNode(f"part{n}"): part for n, part in enumerate(certificate.parts, 1)}
     yield from _about(
-        root,
+        _ROOT,
         (RDF.type, SC.Certificate, PROV.Entity),
         (SC.formatVersion, FORMAT_VERSION),
         (DCTERMS.title, _TITLES[verdict]),

@@ -20,8 +20,9 @@ from semantica_conformance.cli.policy_options import policy_options
     "-o",
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the certificate to this file, in Turtle or the RDF syntax of its extension.",
+    help="Write the certificate to this file, as RDF (.ttl) or as a page to print (.html).",
 )
+@click.option("--key", metavar="FILE", help="Sign it with this Ed25519 private key, in PEM.")
 @endpoint_options
 @click.option(
     "--kind",

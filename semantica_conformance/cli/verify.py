@@ -17,6 +17,7 @@ _ELSEWHERE = "Where the certified {} are now.  [default: where the certificate s
 @click.command("verify", short_help="Check a certificate against the data.")
 @click.argument("certificate", type=click.Path(readable=False))
 @click.argument("sources", nargs=-1, type=click.Path(readable=False), metavar="[SOURCE]...")
+@click.option("--issuer", metavar="DID", help="Demand a proof by this did:key.")
 @endpoint_options
 @click.option(
     "--ontology", "ontologies", multiple=True, type=_PATH, help=_ELSEWHERE.format("ontologies")

@@ -4,7 +4,7 @@ from random import Random
 
 from pyoxigraph import BlankNode, Literal, Quad, RdfFormat, Triple, parse, serialize
 
-from semantica_conformance.certificates.writing import signature
+from semantica_conformance.certificates.reading import checksum
 from semantica_conformance.rdf.vocabulary import PREFIXES, SC
 
 PROLOGUE = "@prefix : <http://example.org/> .\n" + "".join(
@@ -60,7 +60,7 @@ def edit(path, old, new, *, sign=False):
     path.write_text(text.replace(old, new))
     if sign:
         statements = list(parse(path=path))
-        fitting = Literal(signature(statements, "edited"))
+        fitting = Literal(checksum(statements, "edited"))
         statements = [
             Quad(q.subject, q.predicate, fitting) if q.predicate == SC.signature_sha256 else q
             for q in statements

@@ -139,7 +139,42 @@ def test_work_on_ordinary_blank_nodes_is_near_linear(make, monkeypatch):
     assert 0 < reads < 8 * 2 * small
 
 
-@pytest.mark.parametrize("edges", [ring(500), permutations(range(30), 2)], ids=["ring", "clique"])
-def test_past_the_work_limit_it_refuses(edges):
+def cells(size):
+    return list(product(range(size), repeat=2))
+
+
+SYMMETRIC = {
+    "folds": lambda n: graph((f"train{a}", f"fold{b}") for a, b in permutations(range(n), 2)),
+    "a table": lambda n: graph(
+        (f"{a}-{b}", line) for a, b in cells(n) for line in (f"row{a}", f"column{b}")
+    ),
+    "a torus": lambda n: undirected(
+        (f"{a}-{b}", end)
+        for a, b in cells(n)
+        for end in (f"{(a + 1) % n}-{b}", f"{a}-{(b + 1) % n}")
+    ),
+    "all pairs": lambda n: graph((f"a{a}", f"b{b}") for a, b in cells(n)),
+    "a ring": lambda n: graph(ring(n * 100)),
+}
+
+
+@pytest.mark.parametrize("make", SYMMETRIC.values(), ids=SYMMETRIC)
+def test_ordinary_symmetric_data_is_digested(make):
+    assert digest(make(10)) == digest(scrambled(make(10)))
+
+
+def test_symmetries_spare_work_and_change_no_digest(monkeypatch):
+    shapes = [make(3) for make in SYMMETRIC.values()][:4] + [SYMMETRIC["folds"](5)]
+    shapes += [each for pair in LOOK_ALIKE.values() for each in pair]
+    for seed in range(40):
+        random = Random(seed)
+        shapes.append(undirected(e for _ in "ab" for e in enumerate(random.sample(range(8), 8))))
+    pruned = list(map(digest, shapes))
+    monkeypatch.setattr(digests, "_unlike", lambda tied, _: tied)
+    assert list(map(digest, shapes)) == pruned
+
+
+def test_past_the_work_limit_it_refuses(monkeypatch):
+    monkeypatch.setattr(digests, "SEARCH_LIMIT", 1000)
     with pytest.raises(ConformanceError, match=r"data\.ttl cannot be digested.*work limit"):
-        digest(graph(edges))
+        digest(graph(permutations(range(25), 2)))
