@@ -212,10 +212,7 @@ class Validator:
             left_out += [
                 LeftOut(plural(len(missing), "import"), f"not at hand: {', '.join(missing)}")
             ]
-        if others := settings.graphs and len(graphs.named) + graphs.default - len(
-            {*settings.graphs}
-        ):
-            left_out += [LeftOut(plural(others, "other graph"), "--graph chose what to check")]
+        left_out += [LeftOut("other graphs", "--graph chose what to check")] * bool(settings.graphs)
         return found, replace(
             coverage,
             judged=coverage.statements

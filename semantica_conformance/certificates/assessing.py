@@ -49,6 +49,7 @@ def _of_data(snapshots: Snapshots, validator: Validator, options: Options) -> As
     """A policy can make the verdict stricter, and never milder."""
     library = validator.library(snapshots.gathered)
     results = validator.results(snapshots.gathered, library).results
+    snapshots.require_unchanged()
     options = replace(options, files={**options.files, **imported_files(library.neighbours)})
     for result in results:
         if result.verdict is Verdict.ERROR:

@@ -1,13 +1,17 @@
-"""Reads each source once, into a digest and a private store, so that both hold the same data."""
+"""Digests each source, and sees to it that what is judged is what was digested.
+
+A file is read once, into both the digest and a private store. Any other source is judged where it
+is, as `validate` judges it, and must not change meanwhile.
+"""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from pyoxigraph import Quad
+from pyoxigraph import NamedNode, Quad
 
 from semantica_conformance.certificates import relative_iris
 from semantica_conformance.certificates.digests import Digest, Digester
@@ -17,6 +21,7 @@ from semantica_conformance.engines.embedded import EmbeddedSource, writable
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.gathering import Gathered, Input, Pending, gather, merged
 from semantica_conformance.engines.scope import scopes
+from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.policy.settings import Settings
 from semantica_conformance.progress import doing
@@ -31,21 +36,40 @@ _OF_EVERY_GRAPH = (
 """Axioms and imports apply from graphs that were not chosen too."""
 
 
+class _Snapshot(NamedTuple):
+    copy: EmbeddedSource
+    part: Part
+    judged: Engine
+    watched: Sequence[NamedNode] = ()
+    fingerprint: Hashable = None
+
+
 @dataclass(frozen=True)
 class Snapshots:
     gathered: Gathered
-    """As `validate` gathers the sources, but each opens as its snapshot."""
-    sources: Sequence[EmbeddedSource]
-    parts: tuple[Part, ...]
+    """As `validate` gathers the sources, but none is read again."""
+    _taken: Sequence[_Snapshot]
 
+    @property
+    def sources(self) -> list[EmbeddedSource]:
+        return [each.copy for each in self._taken]
 
-class _Snapshot(NamedTuple):
-    source: EmbeddedSource
-    part: Part
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return tuple(each.part for each in self._taken)
+
+    def require_unchanged(self) -> None:
+        for each in self._taken:
+            if each.judged.fingerprint(each.watched) != each.fingerprint:
+                raise IncompleteAnswer(f"{each.judged.name} changed while it was being certified")
 
 
 def take_snapshots(
-    sources: Sequence[Input], endpoint: str | Endpoint | None, settings: Settings, kind: str | None
+    sources: Sequence[Input],
+    endpoint: str | Endpoint | None,
+    settings: Settings,
+    kind: str | None,
+    patience: int = 1,
 ) -> Snapshots:
     digests: list[Digest] = []
 
@@ -53,7 +77,7 @@ def take_snapshots(
         def quads(self) -> Iterator[Quad]:
             moves = relative_iris.moves_back_to((self.path or Path("stdin")).absolute())
             self.base = relative_iris.FIXED_BASE
-            digester = Digester(self.name)
+            digester = Digester(self.name, patience)
             for quad in super().quads():
                 is_relative = relative_iris.SCHEME in digester.add(quad)
                 yield relative_iris.moved(quad, moves) if is_relative else quad
@@ -67,22 +91,22 @@ def take_snapshots(
 
     def snapshot(source: Engine) -> _Snapshot:
         if digests:
-            return _Snapshot(writable(source, in_place=True), Part(*digests.pop(), source.name))
+            part = Part(*digests.pop(), source.name)
+            return _Snapshot(writable(source, in_place=True), part, source)
+        watched = scopes(source.graphs(), settings.graphs, union=True)[0].listed
+        before = source.fingerprint(watched)
         # A run is judged with its export and its fellows, which are in other graphs.
         needed = () if is_evidence(source, settings.graphs, kind) else settings.graphs
-        return _copy(source, source.statements(needed, _OF_EVERY_GRAPH))
+        copy, part = _copied(source.name, source.statements(needed, _OF_EVERY_GRAPH), patience)
+        return _Snapshot(copy, part, source, watched, before)
 
     gathered = gather(sources, endpoint=endpoint, reader=reader, exclude=settings.exclude)
     taken = [snapshot(pending.open()) for pending in gathered.sources]
     opened = [
-        Pending(pending.name, partial(getattr, each, "source"), pending.path)
+        Pending(pending.name, partial(getattr, each, "judged"), pending.path)
         for pending, each in zip(gathered.sources, taken, strict=True)
     ]
-    return Snapshots(
-        replace(gathered, sources=merged(opened) if settings.merge else opened),
-        [each.source for each in taken],
-        tuple(each.part for each in taken),
-    )
+    return Snapshots(replace(gathered, sources=merged(opened) if settings.merge else opened), taken)
 
 
 def is_evidence(source: Engine, graphs: Sequence[str], kind: str | None) -> bool:
@@ -93,15 +117,14 @@ def is_evidence(source: Engine, graphs: Sequence[str], kind: str | None) -> bool
     return source.matches(Select((S,), group(Atom(S, RDF.type, SC.Run))), scope)
 
 
-def _copy(source: Engine, quads: Iterable[Quad]) -> _Snapshot:
-    digester = Digester(source.name)
+def _copied(name: str, quads: Iterable[Quad], patience: int) -> tuple[EmbeddedSource, Part]:
+    digester = Digester(name, patience)
 
     def digested() -> Iterator[Quad]:
         for quad in quads:
             digester.add(quad)
             yield quad
 
-    copy = EmbeddedSource(name=source.name, prefixes=source.prefixes, as_written=True)
+    copy = EmbeddedSource(name=name, as_written=True)
     copy.add(digested())
-    copy.bundles = source.graphs().bundles
-    return _Snapshot(copy, Part(*digester.digest(), source.name))
+    return copy, Part(*digester.digest(), name)

@@ -31,6 +31,9 @@ from semantica_conformance.results.findings import Severity, Verdict
 from semantica_conformance.text import plural, printable
 from semantica_conformance.validation import Validator
 
+_PATIENCE = 5
+"""A digest's work varies with labels and order, and what was certified must be verifiable."""
+
 
 class Agreement(StrEnum):
     VERIFIED = "verified"
@@ -107,7 +110,7 @@ def verify(
         input_format=input_format,
         contexts=contexts,
     )
-    snapshots = take_snapshots(sources, endpoint, settings, options.kind)
+    snapshots = take_snapshots(sources, endpoint, settings, options.kind, _PATIENCE)
     validator = Validator.configured(settings, Configuration())
     files = own_files(validator)
     others = [*_data_differences(stated.parts, snapshots.parts), *_file_differences(options, files)]

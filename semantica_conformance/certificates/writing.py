@@ -1,5 +1,6 @@
 """A certificate as RDF, in EARL and PROV-O, and its checksum."""
 
+import gzip
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -65,11 +66,12 @@ def syntax_of(path: Path) -> RdfFormat:
     suffix = path.suffix.lower()
     if suffix in ("", *pages.EXTENSIONS):
         return RdfFormat.TURTLE
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     named = BY_EXTENSION.get(suffix)
     if syntax := _SYNTAXES.get(named) if named else RdfFormat.from_extension(suffix[1:]):
         return syntax
     raise ConformanceError(
-        f"{path}: cannot write a certificate as {named or suffix}. End its name in .ttl or .html"
+        f"{path}: a certificate is RDF or a page, so end its name in .ttl or .html"
     )
 
 
@@ -88,7 +90,7 @@ def write(certificate: Certificate, path: Path, key: "Ed25519PrivateKey | None")
         stated = stated_in(quads, path).certificate
         document = pages.page_of(stated, document.decode(), path.parent).encode()
     with replacing(path) as stream:
-        stream.write(document)
+        stream.write(gzip.compress(document) if path.suffix.lower() == ".gz" else document)
 
 
 def _quads(certificate: Certificate, folder: Path) -> Iterator[Quad]:

@@ -164,7 +164,8 @@ def test_ordinary_symmetric_data_is_digested(make):
 
 
 def test_symmetries_spare_work_and_change_no_digest(monkeypatch):
-    shapes = [make(3) for make in SYMMETRIC.values()][:4] + [SYMMETRIC["folds"](5)]
+    shapes = [make(3) for name, make in SYMMETRIC.items() if name != "a ring"]
+    shapes.append(SYMMETRIC["folds"](5))
     shapes += [each for pair in LOOK_ALIKE.values() for each in pair]
     for seed in range(40):
         random = Random(seed)

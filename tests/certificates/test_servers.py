@@ -2,6 +2,7 @@
 
 import pytest
 
+from semantica_conformance import validate
 from semantica_conformance.certificates import certify, verify
 from semantica_conformance.engines.endpoint.source import EndpointSource
 from semantica_conformance.errors import ConformanceError
@@ -50,7 +51,9 @@ def test_a_chosen_graph_is_judged_under_the_axioms_of_the_others(server, output)
 
 def test_evidence_on_an_endpoint(server, output):
     server.load(evidence := bundled("fixtures", "evidence", "2.2.trig"))
-    assert outcomes(certify(endpoint=server.url, output=output)) == outcomes(certify(evidence))
+    found = outcomes(certify(endpoint=server.url, output=output))
+    found.pop("stamp-datatype", None)  # a store may rewrite that datatype
+    assert found == outcomes(certify(evidence))
     assert verify(output, endpoint=server.url)
 
 
@@ -63,14 +66,25 @@ def test_a_row_cap_is_paged_through(virtuoso, tmp_path):
 
 def test_an_endpoint_that_changes_while_it_is_read_is_not_certified(oxigraph, output):
     class Busy(EndpointSource):
-        def select(self, query, **options):
-            rows = super().select(query, **options)
-            if query.startswith("SELECT ?g ?s ?p ?o"):
-                oxigraph.load(PROLOGUE + ":g { :late a prov:Entity }")
-            return rows
+        def statements(self, *arguments):
+            yield from super().statements(*arguments)
+            oxigraph.load(PROLOGUE + ":g { :late a prov:Entity }")
 
     oxigraph.clear()
     oxigraph.load(PROLOGUE + TRAIL)
     with pytest.raises(ConformanceError, match="changed while"):
         certify(Busy(oxigraph.url), output=output)
     assert not output.exists()
+
+
+def test_certify_and_validate_agree_on_a_stamp_that_the_store_rewrites(oxigraph, output):
+    oxigraph.clear()
+    oxigraph.load(
+        PROLOGUE + ':t time:inXSDDateTimeStamp "2024-01-01T00:00:00Z"^^xsd:dateTimeStamp .'
+    )
+    [result] = validate(endpoint=oxigraph.url).results
+    certificate = certify(endpoint=oxigraph.url, output=output)
+    undecided = {name for name, outcome in outcomes(certificate).items() if outcome != "passed"}
+    assert undecided == {entry.rule.id for entry in result.not_checked} == {"stamp-datatype"}
+    assert outcomes(certificate)["stamp-datatype"] == "cantTell"
+    assert certificate.verdict == result.verdict and verify(output, endpoint=oxigraph.url)

@@ -149,7 +149,7 @@ def test_an_unusable_key_is_refused_without_being_shown(data, output, key, tmp_p
     assert command("certify", data, "--key", key.rename(output), "-o", output).exit_code == 2
 
 
-@pytest.mark.parametrize("name", ["c.pdf", "c.ttl.gz", "c.provn"])
+@pytest.mark.parametrize("name", ["c.pdf", "c.html.gz", "c.provn"])
 def test_an_extension_that_cannot_be_written_is_refused(data, tmp_path, name):
     with pytest.raises(ConformanceError, match=r"\.ttl or \.html"):
         certify(data, output=tmp_path / name)

@@ -51,7 +51,7 @@ def test_every_report_and_the_certificate_say_so(tmp_path):
 def test_what_the_options_leave_out_is_named(tmp_path):
     text = ":one { :a a prov:Entity, time:Instant } :two { :b a prov:Entity }"
     result = judged(tmp_path, text, profiles=["prov"], graphs=["http://example.org/one"])
-    assert [entry.what for entry in result.coverage.left_out] == ["OWL-Time", "1 other graph"]
+    assert [entry.what for entry in result.coverage.left_out] == ["OWL-Time", "other graphs"]
 
 
 @pytest.mark.parametrize(
