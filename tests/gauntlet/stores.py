@@ -127,3 +127,8 @@ def replayed(store, fault, event):
     if event.value is not None:
         return store.put(key, event.value, *times)
     return store.delete_portion(key, *times) if event.start else store.delete(key, times[-1])
+
+
+class DropsWhatItOverlaps(Table):
+    def remainders(self, row, start, end):
+        return iter(())

@@ -17,12 +17,11 @@ from semantica_conformance.tracks.gauntlet.trials import dataset_trial
 from semantica_conformance.validation import validate
 from tests.gauntlet import stores
 from tests.gauntlet.support import EXAMPLE, recorded, scorecard
-from tests.pipeline.support import assert_same_on
 from tests.support import SHARED, needs_shared
 
 PROLOGUE = "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in PREFIXES.items())
 FAULTY = stores.Faulty, "recall", "delete-portion", "random"
-VARIED = "exact-values", "similar-keys", "times", "recall-among-keys"
+VARIED = "exact-values", "far-dates/13", "time-zones/5", "recall-among-keys/7"
 
 
 @cache
@@ -164,4 +163,7 @@ def test_evidence_of_format_1_is_judged_on_the_scenarios_that_it_has():
     ],
 )
 def test_a_server_gives_the_same_scorecard(server, tmp_path, evidence):
-    assert_same_on(server, evidence(), tmp_path)
+    path = tmp_path / "evidence.trig"
+    evidence().write(path)
+    server.load(path)
+    assert gate(endpoint=server.url).gates == gate(path).gates

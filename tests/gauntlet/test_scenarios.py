@@ -235,3 +235,9 @@ def test_a_level_that_is_asked_for_must_hold():
     assert scorecard(stores.NoRecall, "benchmark").exit_status == 3
     assert scorecard(stores.NoRecall, "fact-update").exit_status == 0
     assert scorecard(stores.NoRecall, "fact-update", "live-recall").exit_status == 3
+
+
+def test_a_fault_that_any_date_shows_is_not_blamed_on_a_far_one():
+    [centuries] = [each for each in histories_of("far-dates") if "centuries" in each.name]
+    [fault] = faults_of(stores.DropsWhatItOverlaps, "far-dates", [centuries])
+    assert fault.anomaly == "lost-remainder"

@@ -142,7 +142,8 @@ def _evicting(self, key, at):
 
 
 _HORIZON = datetime(2999, 12, 31, tzinfo=UTC)
-_INT32 = EPOCH + timedelta(seconds=2**31 - 1)
+_LONGEST = timedelta(seconds=2**31 - 1)
+_INT32 = EPOCH + _LONGEST
 
 # Each fault: the methods that it replaces, a scenario that catches it, and the name it gets there.
 FAULTS = {
@@ -221,6 +222,10 @@ FAULTS = {
     ),
     "closes open ends in 2999": (
         {"put": lambda s, k, v, a, b, at: Rows.put(s, k, v, a, b or _HORIZON, at)},
+        *("far-dates", "date-limit"),
+    ),
+    "keeps a length in 32 bits": (
+        {"put": lambda s, k, v, a, b, at: Rows.put(s, k, v, a, b and min(b, a + _LONGEST), at)},
         *("far-dates", "date-limit"),
     ),
     "purges after ten years": (

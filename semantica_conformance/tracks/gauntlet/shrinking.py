@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import combinations, product
+from typing import Any
 
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.tracks.gauntlet.anomalies import Fault
@@ -173,20 +174,33 @@ def _distinct_values(history: History) -> History:
     return replace(history, steps=tuple(steps))
 
 
+def _near_now(history: History) -> History:
+    """Moved to the present, with its days in the same order but ten apart."""
+    if history.origin is None:
+        return history
+    moments = [
+        {name: each for name, each in vars(step).items() if isinstance(each, Moment)}
+        for step in history.steps
+    ]
+    days = sorted({0, *(moment.days for own in moments for moment in own.values())})
+    steps = []
+    for step, own in zip(history.steps, moments, strict=True):
+        moved: dict[str, Any] = {
+            name: moment._replace(days=10 * (days.index(moment.days) - days.index(0)))
+            for name, moment in own.items()
+        }
+        steps.append(replace(step, **moved))
+    return replace(history, steps=tuple(steps), origin=None)
+
+
 _SIMPLIFICATIONS: tuple[Callable[[History], History], ...] = (
     lambda history: _only(history, lambda step: not isinstance(step, Probe)),
     lambda history: _only(history, lambda step: not isinstance(step, Restart)),
     _one_key,
     lambda history: replace(history, steps=tuple(in_zone(history.steps, 0))),
-    lambda history: replace(history, origin=None) if _near_now(history) else history,
+    _near_now,
     _distinct_values,
 )
-
-
-def _near_now(history: History) -> bool:
-    """Whether, moved to the present, it would stay within the range of every store."""
-    moments = (m for step in history.steps for m in vars(step).values() if isinstance(m, Moment))
-    return all(abs(moment.days) <= 366 for moment in moments)
 
 
 def _with_a_plainer_probe(history: History, lacking: frozenset[str]) -> Iterator[History]:

@@ -29,7 +29,7 @@ from semantica_conformance.tracks.gauntlet.scenarios.plans import (
 )
 from semantica_conformance.tracks.variety import AFTER_2038, EPOCH, INSTANTS, LEAP_DAY
 
-_YEAR = 365
+_YEAR, _CENTURY = 365, 36_525
 # Outside 64-bit nanoseconds, and past the years that often stand in for an open end.
 _DISTANT = datetime(1600, 6, 1, tzinfo=UTC), datetime(9000, 6, 1, tzinfo=UTC)
 _EAST, _WEST = max(OFFSETS), min(OFFSETS)
@@ -101,6 +101,15 @@ def _dates() -> dict[str, Plan | list[Step]]:
         **{f"in the year {origin.year}": _distant(origin) for origin in _DISTANT},
         "an open end": Plan(
             [put(0), *at(*centuries), *at(*centuries, known=after(0)), put(10), *at(*centuries)],
+            LEAP_DAY,
+        ),
+        "a period of centuries": Plan(
+            [
+                *swept(put(-_CENTURY, 2 * _CENTURY)),
+                *every_way(5, 0),
+                put(0, 10),
+                *at(5, 5 - _CENTURY),
+            ],
             LEAP_DAY,
         ),
         "an open start": Plan(
