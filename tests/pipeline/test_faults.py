@@ -17,7 +17,7 @@ from tests.endpoints.mock import Answering, mock_endpoint
 from tests.support import ROOT, run_command
 
 EXAMPLES = ROOT / "fixtures" / "evidence"
-SMALL_RUN = "run", "3.3", "--sample=20"
+SMALL_RUN = "run", "3.3", "--sample=20", "--only=e2e-provenance"
 
 needs_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 

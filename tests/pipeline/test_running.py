@@ -66,7 +66,9 @@ def test_the_seed_decides_the_sample(tmp_path):
 @needs_proc
 @pytest.mark.parametrize("subject", [unruly.Hangs, unruly.HangsHoldingTheLock])
 def test_a_hung_subject_is_stopped_and_leaves_only_its_evidence(subject, report, tmp_path):
-    scorecard = run("3.3", subject=subject, sample=5, timeout=4, out=tmp_path)
+    scorecard = run(
+        "3.3", subject=subject, sample=5, timeout=4, out=tmp_path, only=["e2e-provenance"]
+    )
     assert {(each.outcome, each.detail) for each in scorecard.gates} == {
         ("failed", "timed out after 4 s")
     }
@@ -110,13 +112,14 @@ def test_stopping_the_command_stops_the_subject(stop, status, report, tmp_path):
     ],
 )
 def test_a_crash_fails_the_gates_with_its_cause(subject, cause):
-    gates = run("3.3", subject=subject, sample=5).gates
+    gates = run("3.3", subject=subject, sample=5, only=["e2e-provenance"]).gates
     assert gates and all(each.outcome == "failed" and cause in each.detail for each in gates)
 
 
 def test_a_crash_in_one_trial_leaves_the_other_gates_standing(tmp_path):
     scorecard = run("3.2", subject=unruly.BrokenExport, sample=5, data_dir=tmp_path)
-    assert failed_gates(scorecard) == {"prov-violations", "export-coverage"}
+    guards = {"export-coverage", "invented-derivations", "unexported-records"}
+    assert failed_gates(scorecard) == {"prov-violations", *guards}
     assert "SyntaxError" in scorecard.find("prov-violations", "provenance-chain").detail
     assert scorecard.find("checksum-integrity", "provenance-chain").outcome == "passed"
     assert (

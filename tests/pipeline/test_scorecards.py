@@ -72,5 +72,6 @@ def test_the_turtle_report_can_be_held_to_the_threshold_shapes(failing):
     shapes = rdflib.Graph().parse(ROOT / "shapes/thresholds/revisions.ttl")
     _, results, _ = pyshacl.validate(report, shacl_graph=shapes)
     outcome, failed = rdflib.URIRef(EARL.outcome.value), rdflib.URIRef(EARL.failed.value)
-    assert len(set(results.objects(None, rdflib.SH.focusNode))) == 2
-    assert len(list(report.subjects(outcome, failed))) == 2
+    failures = sum(each.outcome == "failed" for each in failing.gates)
+    assert len(set(results.objects(None, rdflib.SH.focusNode))) == failures >= 2
+    assert len(list(report.subjects(outcome, failed))) == failures
