@@ -15,6 +15,7 @@ from semantica_conformance.checks import catalogue
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.instances import Instances
 from semantica_conformance.checks.profiles import Survey
+from semantica_conformance.checks.stored_times import changed_times
 from semantica_conformance.checks.terminology import STANDARD_NAMES, import_doubts
 from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.embedded import EmbeddedSource, writable
@@ -207,7 +208,9 @@ class Validator:
         found = instances.examined() + survey.remarks()
         found += import_doubts(imports, found.rules)
         coverage = survey.coverage()
-        left_out = [*coverage.left_out]
+        ties, changes = changed_times(survey, found.rules)
+        found += ties
+        left_out = [*changes, *coverage.left_out]
         if missing := imports.unresolved:
             left_out += [
                 LeftOut(plural(len(missing), "import"), f"not at hand: {', '.join(missing)}")

@@ -1,9 +1,27 @@
 from hypothesis import settings
 
 from tests import skipping
-from tests.servers import fuseki, oxigraph, server, virtuoso
+from tests.servers import (
+    blazegraph,
+    blazegraph_triples,
+    fuseki,
+    oxigraph,
+    rdf4j,
+    rdf4j_rdfs,
+    server,
+    virtuoso,
+)
 
-__all__ = ["fuseki", "oxigraph", "server", "virtuoso"]
+__all__ = [
+    "blazegraph",
+    "blazegraph_triples",
+    "fuseki",
+    "oxigraph",
+    "rdf4j",
+    "rdf4j_rdfs",
+    "server",
+    "virtuoso",
+]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

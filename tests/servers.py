@@ -66,6 +66,7 @@ class Server:
     version: str
     url: str
     update_url: str
+    has_graphs = True
     _store_url: str
 
     def __enter__(self):
@@ -217,15 +218,14 @@ class Rdf4jRdfs(Rdf4j):
 class Blazegraph(JavaServer):
     name = "blazegraph"
     version = "2.1.4"
-    _has_graphs = True
 
     def load(self, data, graph=None):
         """In triples mode, all graphs are merged."""
         quads = _quads(data, graph)
-        lines = "".join(f"{quad if self._has_graphs else quad.triple} .\n" for quad in quads)
+        lines = "".join(f"{quad if self.has_graphs else quad.triple} .\n" for quad in quads)
         # Its parser reads ASCII only.
         escaped = re.sub(r"[^\0-~]", lambda wide: rf"\U{ord(wide[0]):08X}", lines)
-        _post(self.url, escaped.encode(), "text/x-nquads" if self._has_graphs else "text/plain")
+        _post(self.url, escaped.encode(), "text/x-nquads" if self.has_graphs else "text/plain")
 
     def clear(self):
         _direct.open(Request(self.url, method="DELETE")).close()
@@ -238,10 +238,13 @@ class Blazegraph(JavaServer):
             "journal.Journal.gangliaListen": "false",
             "journal.Journal.gangliaReport": "false",
             "journal.Journal.httpdPort": "-1",
-            "rdf.sail.truthMaintenance": "false",
-            "rdf.store.AbstractTripleStore.axiomsClass": "com.bigdata.rdf.axioms.NoAxioms",
-            "rdf.store.AbstractTripleStore.quads": str(self._has_graphs).lower(),
         }
+        if self.has_graphs:  # otherwise it infers, as it does by default
+            settings |= {
+                "rdf.sail.truthMaintenance": "false",
+                "rdf.store.AbstractTripleStore.axiomsClass": "com.bigdata.rdf.axioms.NoAxioms",
+                "rdf.store.AbstractTripleStore.quads": "true",
+            }
         file = self.folder / "store.properties"
         file.write_text("".join(f"com.bigdata.{key}={value}\n" for key, value in settings.items()))
         return [*self._java, _SHIMS / "Blazegraph.java", HOST, str(self.port), file]
@@ -249,7 +252,7 @@ class Blazegraph(JavaServer):
 
 class BlazegraphTriples(Blazegraph):
     name = "blazegraph_triples"
-    _has_graphs = False
+    has_graphs = False
 
 
 class Virtuoso(Server):
@@ -319,6 +322,8 @@ class Virtuoso(Server):
 
 
 SERVERS = {kind.name: kind for kind in (Oxigraph, Virtuoso, Fuseki)}
+MORE_SERVERS = {kind.name: kind for kind in (Rdf4j, Rdf4jRdfs, Blazegraph, BlazegraphTriples)}
+"""They get a part of the tests. Name them in ENDPOINT_SERVERS to give them the others."""
 
 
 def installed(kind):
@@ -329,25 +334,20 @@ def installed(kind):
     return kind
 
 
-@pytest.fixture(scope="session")
-def oxigraph():
-    with installed(Oxigraph)() as running:
-        yield running
+def _for_the_session(kind):
+    @pytest.fixture(scope="session", name=kind.name)
+    def fixture():
+        with installed(kind)() as running:
+            yield running
+
+    return fixture
 
 
-@pytest.fixture(scope="session")
-def virtuoso():
-    with installed(Virtuoso)() as running:
-        yield running
+oxigraph, virtuoso, fuseki = map(_for_the_session, SERVERS.values())
+rdf4j, rdf4j_rdfs, blazegraph, blazegraph_triples = map(_for_the_session, MORE_SERVERS.values())
 
 
-@pytest.fixture(scope="session")
-def fuseki():
-    with installed(Fuseki)() as running:
-        yield running
-
-
-@pytest.fixture(params=list(SERVERS))
+@pytest.fixture(params=os.environ.get("ENDPOINT_SERVERS", "").split() or list(SERVERS))
 def server(request):
     """Each of the servers in turn, empty."""
     running = request.getfixturevalue(request.param)

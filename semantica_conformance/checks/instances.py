@@ -30,6 +30,10 @@ _ONLY_TOGETHER = (
     "a fault shows only when the graphs are read together. Add --union if they are one document, "
     "or --bundles if each stands alone"
 )
+_INFERRED = (
+    "the default graph breaks this rule, but also holds what the store inferred from the named "
+    "graphs. Turn its inference off, or choose with --graph or --union"
+)
 _REPEATED = (
     "the endpoint's default graph shows the named graphs' statements too, and breaks this "
     "rule if they are its own: choose with --graph or --union"
@@ -52,6 +56,11 @@ class Instances:
         found = self.examine(source, self.survey.scopes)
         if self.union or not self._named:
             return found
+        if self._has_default and self.survey.graphs.default_is_inferred:
+            in_default = [finding for finding in found.findings if finding.graph is None]
+            found.findings = [finding for finding in found.findings if finding.graph is not None]
+            known = set(map(_identity, found.findings))
+            found.not_checked += self._doubts(Examined(in_default), known, _INFERRED)
         if homes := self._nanopublications:
             found.findings = [finding for finding in found.findings if finding.graph not in homes]
             found += self._on_a_copy(homes)

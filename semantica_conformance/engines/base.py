@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from typing import NamedTuple
 
 from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad
 
@@ -19,6 +20,15 @@ from semantica_conformance.sparql.tree import Select
 
 class NotAtHand(IncompleteAnswer):
     """The statements are held elsewhere, and can be reached only by queries."""
+
+
+class ChangedTimes(NamedTuple):
+    """What a store is known to do to times as it loads them."""
+
+    store: str
+    how: str
+    cuts_clock_readings: bool = False
+    """Whether it keeps less than the microseconds that common clocks give."""
 
 
 class Engine(ABC):
@@ -111,6 +121,9 @@ class Engine(ABC):
     def keeps(self, datatype: NamedNode) -> bool:
         """Whether trees can tell the datatype from the one that it is derived from."""
         return True
+
+    def changed_times(self) -> ChangedTimes | None:
+        return None
 
     def matches_bytes(self) -> bool:
         """Whether REGEX matches UTF-8 bytes and not characters."""

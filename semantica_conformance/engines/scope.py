@@ -24,6 +24,8 @@ class Graphs:
     default_is_union: bool = False
     default_name: NamedNode | None = None
     """The name by which to reach a default graph that the store hides behind the union."""
+    default_is_inferred: bool = False
+    """Whether the default graph may also show what the store inferred from the named graphs."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,11 @@ class Scope:
         """Whether it is the graph that a query reads unless told otherwise."""
         is_other = self.listed or self.all_named or self.each
         return not (is_other or self.default_is_union or self.default_name)
+
+    @property
+    def system_has_data(self) -> bool:
+        """System graphs hold neither PROV nor OWL-Time, unless one is the default graph."""
+        return self.default_name in self.system
 
     def merged(self) -> "Scope":
         """The same statements as one graph."""
@@ -88,7 +95,7 @@ def scopes(graphs: Graphs, chosen: Sequence[str] = (), *, union: bool = False) -
     if graphs.default:
         found.append(replace(everything(graphs), all_named=False))
     if graphs.named:
-        found.append(Scope(each=True, system=graphs.system))
+        found.append(Scope(each=True, system=graphs.system, default_name=graphs.default_name))
     return found
 
 

@@ -78,8 +78,8 @@ class _Scoping(Pass):
 
     def _in_any_graph(self, name: Variable, inner: Group) -> Pattern:
         pattern, system = Graph(name, inner), self._scope.system
-        # System graphs hold neither PROV nor OWL-Time, so only general patterns can match there.
-        terms = set(find(inner, NamedNode) if system else ()) - {RDF.type}
+        is_foreign = system and not self._scope.system_has_data  # only general patterns match there
+        terms = set(find(inner, NamedNode) if is_foreign else ()) - {RDF.type}
         if not system or (terms and all(t.value.startswith((PROV.iri, TIME.iri)) for t in terms)):
             return pattern
         return Group((pattern, Filter(call("NOT IN", name, *system))))

@@ -40,7 +40,7 @@ class StoreReasoner:
 
     def __init__(self, endpoint: Endpoint, premises: Iterable[Path]) -> None:
         self._connection = Connection(endpoint)
-        self._source = EndpointSource(endpoint)
+        self._source = EndpointSource(endpoint, inferred=True)
         self._graph = SC[f"scratch:{uuid4()}"]
         self._premises = {path: triples_of(path) for path in premises}
         self._prefixes = {

@@ -10,6 +10,7 @@ from urllib.parse import parse_qs
 
 from pyoxigraph import QueryResultsFormat, RdfFormat, Store
 
+from semantica_conformance.engines.endpoint.dialect import known_dialects
 from semantica_conformance.engines.endpoint.source import GREETING
 from tests.servers import HOST
 
@@ -26,6 +27,11 @@ class Seen:
     @property
     def query(self):
         return self.form.get("query", [""])[0]
+
+    @property
+    def is_recognising(self):
+        signatures = filter(None, (each.signature for each in known_dialects(None)))
+        return self.query == GREETING or any(each in self.query for each in signatures)
 
 
 @dataclass
@@ -47,8 +53,11 @@ class Answering:
         self.store, self.cap, self.relabel = Store(), cap, relabel
         self.store.load(trig, RdfFormat.TRIG)
 
+    def solutions(self, query):
+        return self.store.query(query)
+
     def document(self, query):
-        document = json.loads(self.store.query(query).serialize(format=QueryResultsFormat.JSON))
+        document = json.loads(self.solutions(query).serialize(format=QueryResultsFormat.JSON))
         rows = document["results"]["bindings"] = document["results"]["bindings"][: self.cap]
         labels = {}
         for row in rows if self.relabel else ():
@@ -62,11 +71,11 @@ class Answering:
 
 
 def in_turn(*replies, then=None):
-    """Give these replies, and after them answer properly. The greeting takes no turn."""
+    """Give these replies, and after them answer properly. Recognising the store takes no turn."""
     waiting, then = list(replies), then or Answering()
 
     def respond(request):
-        return waiting.pop(0) if waiting and request.query != GREETING else then(request)
+        return waiting.pop(0) if waiting and not request.is_recognising else then(request)
 
     return respond
 

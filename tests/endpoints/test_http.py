@@ -42,7 +42,7 @@ def test_a_query_is_a_posted_form_with_only_the_protocols_parameters():
     with mock_endpoint(Answering()) as server:
         source = EndpointSource(server.url)
         source.select(query, default_graphs=[NamedNode("urn:g"), NamedNode("urn:h&x=1")])
-    _greeting, request = server.seen
+    [request] = (each for each in server.seen if not each.is_recognising)
     assert request.method == "POST"
     assert request.headers["Content-Type"] == "application/x-www-form-urlencoded"
     assert request.headers["Accept"].startswith(JSON)

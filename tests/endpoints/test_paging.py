@@ -44,7 +44,7 @@ def test_small_answers_cost_one_request_each():
         source = EndpointSource(server.url)
         for limit in range(30):
             source.select(f"SELECT * WHERE {{ ?s ?p ?o }} LIMIT {limit}")
-    assert source.traffic.requests == 30 + 1
+    assert sum(not request.is_recognising for request in server.seen) == 30
 
 
 def test_repeated_rows_keep_their_number():

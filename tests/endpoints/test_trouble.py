@@ -6,7 +6,7 @@ import pytest
 
 from semantica_conformance.engines.endpoint import copying
 from semantica_conformance.engines.endpoint.settings import Endpoint
-from semantica_conformance.engines.endpoint.source import GREETING, EndpointSource
+from semantica_conformance.engines.endpoint.source import EndpointSource
 from tests.endpoints.comparing import checked, quads, rules, skipped
 from tests.endpoints.mock import Answering, Reply, mock_endpoint, results
 from tests.servers import Oxigraph, installed
@@ -90,7 +90,7 @@ def test_no_one_spoilt_answer_gives_valid(spoilt):
     with mock_endpoint(whole) as server:
         assert rules(checked(server.url)) == {"c42"}
     undecided = []
-    for query in {request.query for request in server.seen} - {GREETING}:
+    for query in {request.query for request in server.seen if not request.is_recognising}:
         with mock_endpoint(lambda r, bad=query: spoilt if r.query == bad else whole(r)) as server:
             result = checked(server.url)
         assert result.verdict in ("invalid", "inconclusive"), query

@@ -17,7 +17,9 @@ public class Rdf4j {
     public static void main(String[] args) throws IOException {
         var store = new MemoryStore();
         boolean infers = Boolean.parseBoolean(args[2]);
-        repository = new SailRepository(infers ? new SchemaCachingRDFSInferencer(store) : store);
+        var inferencer = infers ? new SchemaCachingRDFSInferencer(store) : null;
+        if (infers) inferencer.setAddInferredStatementsToDefaultContext(true);
+        repository = new SailRepository(infers ? inferencer : store);
         repository.init();
         System.setProperty("sun.net.httpserver.nodelay", "true");
         var server = HttpServer.create(new InetSocketAddress(args[0], Integer.parseInt(args[1])), 0);
@@ -47,16 +49,19 @@ public class Rdf4j {
                 return;
             }
             String query = null;
+            boolean inferred = true;
             var dataset = new SimpleDataset();
             for (var pair : new String(exchange.getRequestBody().readAllBytes()).split("&")) {
                 var value = URLDecoder.decode(pair.substring(pair.indexOf('=') + 1), "UTF-8");
                 if (pair.startsWith("update=")) connection.prepareUpdate(value).execute();
                 if (pair.startsWith("query=")) query = value;
+                if (pair.equals("infer=false")) inferred = false;
                 if (pair.startsWith("default-graph-uri="))
                     dataset.addDefaultGraph(connection.getValueFactory().createIRI(value));
             }
             if (query == null) return;
             var prepared = connection.prepareTupleQuery(query);
+            prepared.setIncludeInferred(inferred);
             if (!dataset.getDefaultGraphs().isEmpty()) prepared.setDataset(dataset);
             prepared.evaluate(new SPARQLResultsJSONWriter(answer));
         }

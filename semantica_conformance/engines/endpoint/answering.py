@@ -9,7 +9,7 @@ from typing import cast
 
 from pyoxigraph import Literal, NamedNode, Quad, Variable
 
-from semantica_conformance.engines.base import Engine
+from semantica_conformance.engines.base import ChangedTimes, Engine
 from semantica_conformance.engines.endpoint import times
 from semantica_conformance.engines.endpoint.copying import Copier, download, properties_read
 from semantica_conformance.engines.endpoint.dialect import Dialect, Question, known_dialects
@@ -91,6 +91,8 @@ class RemoteEngine(Engine):
     ) -> Iterator[Callable[[str], list[Row]]]:
         def select(query: str) -> list[Row]:
             graphs = self.surveyed()
+            if default and graphs.default_name:
+                return self.select(query, default_graphs=[*named, graphs.default_name])
             in_default = (*graphs.named, *graphs.system) if graphs.default_is_union else ()
             if default and set(named) != set(in_default):
                 raise IncompleteAnswer(
@@ -112,14 +114,18 @@ class RemoteEngine(Engine):
         probe = Bind(call("DATATYPE", Literal(text, datatype=datatype)), Variable("datatype"))
         return self.select(printed(Select((probe,), Group(())))) == [{"datatype": datatype}]
 
+    def changed_times(self) -> ChangedTimes | None:
+        return self.dialect.changed_times
+
     def matches_bytes(self) -> bool:
         return self.dialect.matches_bytes
 
     def _question(self, query: Select, scope: Scope, vetted: bool) -> Question:
         spelling = self.dialect.spelling(scope)
         # Leaving system graphs out of each pattern can overflow a store's stack.
-        wider = replace(scope, system=()) if scope.each and vetted else scope
-        return Question(query, scoped(spelling.spelt(query), wider), spelling, scope, vetted)
+        is_harmless = scope.each and vetted and not scope.system_has_data
+        placed = scoped(spelling.spelt(query), replace(scope, system=()) if is_harmless else scope)
+        return Question(query, self.dialect.finished(placed), spelling, scope, vetted)
 
     def _asked(self, question: Question) -> list[Row]:
         rows = question.spelling.restored(self.select(printed(question.spelt)))

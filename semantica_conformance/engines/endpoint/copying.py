@@ -128,7 +128,10 @@ class Copier:
     def _counted(self, properties: Properties) -> list[Quad]:
         where, name = group(placed(_having(properties), self._scope)), self._dialect.name
         counting = Select((Bind(Aggregate("COUNT", None), Variable("n")),), where)
-        size = sum(number(row.get("n")) for row in self._dialect.engine.select(printed(counting)))
+        size = sum(
+            number(row.get("n"))
+            for row in self._dialect.engine.select(printed(self._dialect.finished(counting)))
+        )
         if size > MOST_COPIED and self._vetted:
             raise IncompleteAnswer(
                 f"{name} cannot decide it, and the {size:,} statements that it reads are "
@@ -160,5 +163,5 @@ def _fetched(
             dialect.exact(row),
             cast(GraphName | None, row.get(GRAPH.value, home)),
         )
-        for row in dialect.engine.select(printed(Select(columns, group(*where))))
+        for row in dialect.engine.select(printed(dialect.finished(Select(columns, group(*where)))))
     ]

@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 
 from pyoxigraph import BlankNode, NamedNode
 
-from semantica_conformance.engines.base import Engine
+from semantica_conformance.engines.base import ChangedTimes, Engine
 from semantica_conformance.engines.endpoint import dialects, survey, times
 from semantica_conformance.engines.endpoint.results import Page
 from semantica_conformance.engines.scope import Graphs, Scope
@@ -75,6 +75,13 @@ class Dialect:
     matches_bytes: ClassVar[bool] = False
     exact_columns: ClassVar[tuple[Bind, ...]] = ()
     """What `exact` needs to know about ?o."""
+    signature: ClassVar[str | None] = None
+    """A standard query that has a row on this store alone, for when the greeting tells nothing."""
+    stated_only: ClassVar[tuple[str, str] | None] = None
+    """The request parameter that leaves out what it infers."""
+    hidden_default: ClassVar[NamedNode] = NamedNode("urn:x-arq:DefaultGraph")
+    """Its name for the default graph, where it shows the union of all graphs instead."""
+    changed_times: ClassVar[ChangedTimes | None] = None
     kinds_of_time: ClassVar[Mapping[str, str]] = times.KINDS
 
     def __init__(self, engine: Engine) -> None:
@@ -88,16 +95,27 @@ class Dialect:
         """Whether a store that no greeting gave away, and that has these graphs, is this one."""
         return False
 
+    @cached_property
+    def has_graphs(self) -> bool:
+        """Whether a query may hold GRAPH."""
+        return True
+
     def graph_sizes(self) -> dict[GraphName, int]:
-        return survey.graph_sizes(self.engine)
+        return survey.graph_sizes(self.engine) if self.has_graphs else {}
 
     def graphs(self, sizes: Mapping[GraphName, int]) -> Graphs:
-        return survey.survey_graphs(self.engine, tuple(sizes))
+        if not self.has_graphs:
+            return Graphs((), default=survey.holds_triples(self.engine))
+        return survey.survey_graphs(self.engine, tuple(sizes), self.hidden_default)
 
     @cached_property
     def misjudged_times(self) -> frozenset[str]:
         """The kinds of time that it compares wrongly. Checks on such times use a copy."""
         return times.misjudged_times(self.engine)
+
+    def finished(self, query: Select) -> Select:
+        """The last word on a query that has been spelt, and placed in its graphs."""
+        return query
 
     def can_answer(self, question: Question) -> bool:
         """If not, the question is decided on a copy of the statements that it reads."""

@@ -18,10 +18,11 @@ _GRAPH = 'COALESCE(STR(?g), "")'
 _STATEMENT = f'CONCAT({_SUBJECT}, " ", STR(?p), " ", {_OBJECT}, " ", {_GRAPH})'
 
 
-def take_fingerprint(source: Engine, graphs: Sequence[NamedNode]) -> Hashable:
+def take_fingerprint(source: Engine, graphs: Sequence[NamedNode], *, has_graphs: bool) -> Hashable:
     """A count and a checksum of each property's statements, and one of the blank nodes."""
     places = [f"GRAPH {graph} {{ ?s ?p ?o }} BIND({graph} AS ?g)" for graph in graphs]
-    places = places or ["?s ?p ?o", "GRAPH ?g { ?s ?p ?o }"]
+    if not (places and has_graphs):
+        places = ["?s ?p ?o", *["GRAPH ?g { ?s ?p ?o }"] * has_graphs]
     triples = " UNION ".join(f"{{ {place} }}" for place in places)
     try:
         rows = source.select(

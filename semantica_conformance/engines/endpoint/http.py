@@ -48,6 +48,8 @@ _JAVA_CAUSE = re.compile(
     r"^(?:Caused by: )?(?:[\w$]+\.)+([\w$]+(?:Exception|Error)\b.*)", re.MULTILINE
 )
 
+Parameters = Sequence[tuple[str, str]]
+
 
 class EndpointError(ConformanceError):
     """The endpoint cannot be used."""
@@ -79,7 +81,7 @@ class Response:
         )
 
 
-def _request(url: str, text: str, kind: str, default_graphs: Sequence[str] = ()) -> Request:
+def _request(url: str, text: str, kind: str, parameters: Parameters = ()) -> Request:
     """SPARQLWrapper encodes each request. `Connection` sends it, because SPARQLWrapper's own
     opener is process-wide, takes no CA, and hands credentials to any host it is redirected to.
     """
@@ -90,10 +92,8 @@ def _request(url: str, text: str, kind: str, default_graphs: Sequence[str] = ())
     operation.setOnlyConneg(True)
     operation.addCustomHttpHeader("Accept", _ACCEPT if kind == SELECT else "*/*")
     operation.addCustomHttpHeader("Accept-Encoding", "gzip")
-    if kind != SELECT:  # one lost on a connection that had gone stale could not be repeated
-        operation.addCustomHttpHeader("Connection", "close")
-    for graph in default_graphs:
-        operation.addParameter("default-graph-uri", graph)
+    for name, value in parameters:
+        operation.addParameter(name, value)
     built = operation._createRequest()  # it has no public way to build without sending
     return Request("POST", url, dict(built.header_items()), data=built.data)
 
@@ -109,15 +109,14 @@ class Connection:
         self._lock = threading.Lock()
         self._resume_at = 0.0
 
-    def query(
-        self, query: str, default_graphs: Sequence[str] = (), *, retry: bool = True
-    ) -> Response:
-        request = _request(self.endpoint.url, query, SELECT, default_graphs)
+    def query(self, query: str, parameters: Parameters = (), *, retry: bool = True) -> Response:
+        request = _request(self.endpoint.url, query, SELECT, parameters)
         return self._perform(request, self.endpoint.retries if retry else 0, repeatable=True)
 
     def update(self, update: str) -> None:
         """Send an update. It is repeated only if the server says that it did not carry it out."""
         request = _request(self.endpoint.update_url or self.endpoint.url, update, INSERT)
+        self._wire.close()  # lost on a connection gone stale, it could not be repeated
         self._perform(request, self.endpoint.retries, repeatable=False)
 
     def quote(self, words: str) -> str:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from functools import partial
+from itertools import chain
 
 from pyoxigraph import NamedNode
 
@@ -11,7 +12,12 @@ from semantica_conformance.engines.base import GraphName, Row
 from semantica_conformance.engines.endpoint.answering import RemoteEngine
 from semantica_conformance.engines.endpoint.dialect import Dialect, known_dialects
 from semantica_conformance.engines.endpoint.fingerprint import take_fingerprint
-from semantica_conformance.engines.endpoint.http import Connection, EndpointError, RequestFailed
+from semantica_conformance.engines.endpoint.http import (
+    Connection,
+    EndpointError,
+    Parameters,
+    RequestFailed,
+)
 from semantica_conformance.engines.endpoint.paging import Pager, QueryRefused, proven_rows
 from semantica_conformance.engines.endpoint.results import Page, read_page
 from semantica_conformance.engines.endpoint.settings import Endpoint
@@ -27,8 +33,10 @@ _A_THOUSAND_EMPTY_ROWS = (
 
 
 class EndpointSource(RemoteEngine):
-    def __init__(self, endpoint: Endpoint | str) -> None:
+    def __init__(self, endpoint: Endpoint | str, *, inferred: bool = False) -> None:
+        """What the store infers is left out where it can be, unless `inferred` asks for it."""
         super().__init__()
+        self._inferred = inferred
         if isinstance(endpoint, str):
             endpoint = Endpoint.from_environment(endpoint)
         self.name = endpoint.name
@@ -48,20 +56,28 @@ class EndpointSource(RemoteEngine):
     def dialect(self) -> Dialect:
         with self._greeting:
             if self._dialect is None:
-                greeting = self._page(GREETING, ())
-                self._dialect = Dialect(self)  # for any probe that a dialect sends
-                greeted = (each for each in known_dialects(self) if each.greets(greeting))
-                self._dialect = next(greeted, self._dialect)
+                self._dialect = self._recognised()
             return self._dialect
 
+    def _recognised(self) -> Dialect:
+        greeting, known = self._page(GREETING, ()), known_dialects(self)
+        signed = (d for d in known if d.signature and self._has_row(d.signature))
+        return next(chain((d for d in known if d.greets(greeting)), signed), Dialect(self))
+
+    def _has_row(self, query: str) -> bool:
+        return bool(proven_rows(partial(self._page, parameters=()), query))
+
     def fingerprint(self, graphs: Sequence[NamedNode] = ()) -> Hashable:
-        return take_fingerprint(self, graphs)
+        return take_fingerprint(self, graphs, has_graphs=self.dialect.has_graphs)
 
     def select(self, query: str, *, default_graphs: Sequence[GraphName] | None = None) -> list[Row]:
         if not all(isinstance(graph, NamedNode) for graph in default_graphs or ()):
             raise IncompleteAnswer("an endpoint cannot be asked for a graph named by a blank node")
         dataset = [] if default_graphs is None else default_graphs or [SC["no-graph"]]
-        ask = partial(self._ask, default_graphs=[graph.value for graph in dataset])
+        parameters = [("default-graph-uri", graph.value) for graph in dataset]
+        if self.dialect.stated_only and not self._inferred:
+            parameters.append(self.dialect.stated_only)
+        ask = partial(self._ask, parameters=parameters)
         if self.dialect.proves_completion:
             return proven_rows(ask, query)
         first = ask(query)
@@ -81,15 +97,15 @@ class EndpointSource(RemoteEngine):
             self._most_rows = max(self._most_rows, rows)
             return rows == self._most_rows
 
-    def _ask(self, query: str, default_graphs: Sequence[str] = ()) -> Page:
+    def _ask(self, query: str, parameters: Parameters = ()) -> Page:
         with self._turn if self.dialect.takes_turns else nullcontext():
-            return self._page(query, default_graphs)
+            return self._page(query, parameters)
 
-    def _page(self, query: str, default_graphs: Sequence[str]) -> Page:
+    def _page(self, query: str, parameters: Parameters) -> Page:
         if self._failure:  # queries that are still queued need not wait for a dead server
             raise self._failure
         try:
-            return read_page(self._connection.query(query, default_graphs), self._connection)
+            return read_page(self._connection.query(query, parameters), self._connection)
         except EndpointError as error:
             if isinstance(error, RequestFailed) and query != GREETING and self._is_alive():
                 raise QueryRefused(f"the endpoint {error.cause}") from None

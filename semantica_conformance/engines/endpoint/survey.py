@@ -1,5 +1,8 @@
 """Finds out which graphs an endpoint keeps."""
 
+from dataclasses import replace
+from functools import partial
+
 from pyoxigraph import BlankNode, NamedNode, Variable
 
 from semantica_conformance.engines.base import Engine
@@ -7,6 +10,7 @@ from semantica_conformance.engines.endpoint.paging import number
 from semantica_conformance.engines.scope import Graphs
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.rdf.terms import GraphName
+from semantica_conformance.rdf.vocabulary import RDF, RDFS
 from semantica_conformance.sparql.printer import printed
 from semantica_conformance.sparql.tree import (
     Aggregate,
@@ -24,10 +28,10 @@ from semantica_conformance.sparql.tree import (
 
 G = Variable("g")
 
-_JENA_DEFAULT = NamedNode("urn:x-arq:DefaultGraph")
 _DEFAULT = "?s ?p ?o"
 _NAMED = "GRAPH ?g { ?s ?p ?o }"
-_BEHIND_THE_UNION = f"GRAPH {_JENA_DEFAULT} {{ ?s ?p ?o }}"
+# RDFS entails it of any graph, and no vocabulary states it.
+_INFERRED = f"{RDF.type} ?p {RDF.type} FILTER(?p = {RDFS.subPropertyOf})"
 
 
 def graph_sizes(source: Engine, *tests: Expression) -> dict[GraphName, int]:
@@ -50,17 +54,22 @@ def default_size(source: Engine) -> int:
     return number(rows[0].get("n"))
 
 
-def survey_graphs(source: Engine, named: tuple[GraphName, ...]) -> Graphs:
+def holds_triples(source: Engine, pattern: str = _DEFAULT) -> bool:
+    return bool(source.select(f"SELECT ?p WHERE {{ {pattern} }} LIMIT 1"))
+
+
+def survey_graphs(source: Engine, shown: tuple[GraphName, ...], hidden: NamedNode) -> Graphs:
     """SPARQL does not say what an endpoint's default graph is, so its triples must."""
-
-    def holds(pattern: str) -> bool:
-        return bool(source.select(f"SELECT ?p WHERE {{ {pattern} }} LIMIT 1"))
-
+    holds = partial(holds_triples, source)
+    named = tuple(graph for graph in shown if graph != hidden)
     served = holds(_DEFAULT)
     is_union = not (named and holds(f"{_NAMED} FILTER NOT EXISTS {{ {_DEFAULT} }}"))
-    if is_union and (named or not served) and holds(_BEHIND_THE_UNION):
-        return Graphs(named, default=True, default_name=_JENA_DEFAULT)
-    if not (named and is_union):
-        return Graphs(named, default=served)
-    more = holds(f"{_DEFAULT} FILTER NOT EXISTS {{ {_NAMED} }}")
-    return Graphs(named, default=more, default_is_union=True)
+    if is_union and (named or not served) and holds(f"GRAPH {hidden} {{ {_DEFAULT} }}"):
+        system = (hidden,) if hidden in shown else ()
+        found = Graphs(named, default=True, system=system, default_name=hidden)
+    elif named and is_union:
+        more = holds(f"{_DEFAULT} FILTER NOT EXISTS {{ {_NAMED} }}")
+        found = Graphs(named, default=more, default_is_union=True)
+    else:
+        found = Graphs(named, default=served)
+    return replace(found, default_is_inferred=bool(named) and found.default and holds(_INFERRED))

@@ -54,14 +54,15 @@ _PAIRS = (
 
 def misjudged_times(source: Engine) -> frozenset[str]:
     """The kinds for which a comparison, spelt as the checks spell it, has the wrong answer."""
+    kinds = {*KINDS, MIXED}
     try:
-        return _misjudged(source, KINDS)
+        return _misjudged(source, kinds)
     except QueryRefused:  # a time that the store cannot read spoils the whole query
         right: set[str] = set()
-        for kind in KINDS:
+        for kind in kinds:
             with suppress(QueryRefused):
                 right |= {kind} - _misjudged(source, [kind])
-        return frozenset(KINDS.keys() - right)
+        return frozenset(kinds - right)
 
 
 def _misjudged(source: Engine, kinds: Collection[str]) -> frozenset[str]:
@@ -104,5 +105,5 @@ def include(kinds: Set[str], wanted: Set[str]) -> bool:
 
 def _relation(one: str, other: str) -> str:
     a, b = (f'{XSD.dateTime}("{time}")' for time in (one, other))
-    tests = (f'COALESCE(IF({a} {sign} {b}, "{sign}", ""), "")' for sign in "<=>")
+    tests = (f'IF(COALESCE({a} {sign} {b}, false), "{sign}", "")' for sign in "<=>")
     return f"CONCAT({', '.join(tests)})"

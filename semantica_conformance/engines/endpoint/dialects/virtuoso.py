@@ -13,6 +13,7 @@ from typing import cast
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Variable
 
+from semantica_conformance.engines.base import ChangedTimes
 from semantica_conformance.engines.endpoint import survey, times
 from semantica_conformance.engines.endpoint.dialect import Dialect, EndpointSpelling, Question
 from semantica_conformance.engines.endpoint.paging import QueryRefused
@@ -160,6 +161,9 @@ class Virtuoso(Dialect):
         Bind(call("STR", O), Variable("text")),
         Bind(call("DATATYPE", O), Variable("datatype")),
     )
+    changed_times = ChangedTimes(
+        name, "cuts each xsd:dateTime to microseconds, and repairs some that are ill-formed"
+    )
     # It keeps microseconds, and counts days before 1583 in the Julian calendar.
     kinds_of_time = times.KINDS | {"distant": "^(-|0|1[0-5]|[0-9]{5})"}
     misjudged_times = frozenset({"nanosecond", "distant", "midnight", times.MIXED})
@@ -181,7 +185,7 @@ class Virtuoso(Dialect):
         named = tuple(graph for graph in sizes if graph not in system)
         if survey.default_size(self.engine) == sum(sizes.values()):
             return Graphs(named, default=False, system=system, default_is_union=True)
-        return replace(survey.survey_graphs(self.engine, named), system=system)
+        return replace(super().graphs({graph: sizes[graph] for graph in named}), system=system)
 
     def _system_graphs(self, graphs: Sequence[GraphName]) -> tuple[NamedNode, ...]:
         """Its own graphs, except those into which PROV or OWL-Time data has been loaded."""
