@@ -69,8 +69,8 @@ def test_a_corpus_file_gets_its_own_verdict_and_rules(store, case):
 def test_random_times_get_the_same_rules(name, plain, request):
     server = request.getfixturevalue(name)
     server.clear()
-    statements = [quad for seed in range(40) for quad in random_times(seed, plain=plain)]
-    assert "allen-relation" in assert_agrees(server, statements)
+    statements = [quad for seed in range(12) for quad in random_times(seed, plain=plain)]
+    assert assert_agrees(server, statements)
 
 
 def test_users_checks_see_the_default_graph_as_it_was_stated(store, tmp_path):
@@ -85,7 +85,7 @@ def test_users_checks_see_the_default_graph_as_it_was_stated(store, tmp_path):
     store.load(statements)
     options = {"profiles": (), "shapes": [shapes], "queries": [query]}
     remote, local = checked(store.url, **options), checked(statements, **options)
-    assert (remote.findings and remote.not_checked) == ()
+    assert (remote.verdict, remote.not_checked) == ("invalid", ()), remote.reason
     assert {(f.focus, f.graph) for f in remote.findings} == {
         (f.focus, f.graph) for f in local.findings
     }

@@ -148,7 +148,8 @@ def test_the_scratch_graph_is_removed_after_a_failure(failing):
     store = Writable(lambda _: len(mock.seen) == failing and Reply(403))
     with mock_endpoint(store) as mock, pytest.raises(ConformanceError, match="403"):
         run(mock.url)
-    assert next(filter(None, map(update_of, mock.seen))).startswith("INSERT") and store.is_as_it_was()
+    assert next(filter(None, map(update_of, mock.seen))).startswith("INSERT")
+    assert store.is_as_it_was()
 
 
 @pytest.mark.parametrize("reply", [Reply(204), Reply(400)])

@@ -70,6 +70,8 @@ class Dialect:
     """Whether it must be sent one query at a time."""
     proves_completion: ClassVar[bool] = True
     """Whether a closing row shows that a query ran to its end. If not, headers must say so."""
+    streams_unions: ClassVar[bool] = False
+    """Whether it finishes each branch of a UNION before it starts the next."""
     keeps_labels: ClassVar[bool] = False
     """Whether a blank node has one label in all answers, which `named` turns into an IRI."""
     matches_bytes: ClassVar[bool] = False
@@ -135,4 +137,4 @@ class Dialect:
 def known_dialects(engine: Engine) -> list[Dialect]:
     for module in pkgutil.iter_modules(dialects.__path__):
         import_module(f"{dialects.__name__}.{module.name}")
-    return [kind(engine) for kind in Dialect.__subclasses__()]
+    return [kind(engine) for kind in sorted(Dialect.__subclasses__(), key=lambda k: k.name)]

@@ -33,7 +33,7 @@ def number(term: Term | None) -> int:
     raise IncompleteAnswer("the endpoint answered a COUNT with something other than a number")
 
 
-def proven_rows(ask: Callable[[str], Page], query: str) -> list[Row]:
+def proven_rows(ask: Callable[[str], Page], query: str, *, sort: bool = True) -> list[Row]:
     """Every row, on proof that the query ran to its end: a closing row, or else a COUNT."""
     prologue, select = _split(query)
     if _ENDS_IN_ORDER.search(query):  # a subquery would lose its order
@@ -42,9 +42,8 @@ def proven_rows(ask: Callable[[str], Page], query: str) -> list[Row]:
     while end in query:
         end += "_"
     # Sorting puts the closing row last even where the branches of a UNION run side by side.
-    page = ask(
-        f"{prologue}\nSELECT * WHERE {{ {select} UNION {{ BIND(1 AS ?{end}) }} }} ORDER BY ?{end}"
-    )
+    order = f" ORDER BY ?{end}" * sort
+    page = ask(f"{prologue}\nSELECT * WHERE {{ {select} UNION {{ BIND(1 AS ?{end}) }} }}{order}")
     if not page.rows:
         raise QueryRefused(_UNFINISHED)
     rows = [row for row in page.rows if end not in row]

@@ -79,7 +79,7 @@ class EndpointSource(RemoteEngine):
             parameters.append(self.dialect.stated_only)
         ask = partial(self._ask, parameters=parameters)
         if self.dialect.proves_completion:
-            return proven_rows(ask, query)
+            return proven_rows(ask, query, sort=not self.dialect.streams_unions)
         first = ask(query)
         if first.capped or self._could_be_capped(len(first.rows)):
             return Pager(ask, query, first).rows()

@@ -3,21 +3,24 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode
 
 from semantica_conformance.engines.base import ChangedTimes
 from semantica_conformance.engines.endpoint.dialect import Dialect, Question
 from semantica_conformance.engines.endpoint.paging import QueryRefused
 from semantica_conformance.sparql.passes import Pass
-from semantica_conformance.sparql.tree import Filter, Group, Select, Union
+from semantica_conformance.sparql.tree import Aggregate, Filter, Group, Select, Union
 
 _HINT = "http://www.bigdata.com/queryHints#"
 
 
-class _FlatUnions(Pass):
-    """Its optimiser unwraps a branch that is a UNION, with or without FILTERs, and then fails."""
+class _PastTheOptimiser(Pass):
+    def on_aggregate(self, node: Aggregate) -> Aggregate:
+        """It reads COUNT(*) off an index, inferred triples and all, and fails in a subquery."""
+        return Aggregate("SUM", Literal(1)) if node == Aggregate("COUNT", None) else node
 
     def on_union(self, node: Union) -> Union:
+        """It unwraps a branch that is a UNION, with or without FILTERs, and then fails."""
         return Union(tuple(b for branch in self.visit(node.branches) for b in _branches(branch)))
 
 
@@ -57,7 +60,7 @@ class Blazegraph(Dialect):
         return True
 
     def finished(self, query: Select) -> Select:
-        return _FlatUnions().inside(query)
+        return _PastTheOptimiser().inside(query)
 
     def may_copy_if_refused(self, question: Question) -> bool:
         return True
