@@ -4,7 +4,7 @@ Set ENDPOINT_SEEDS to try more random graphs than CI does.
 """
 
 import os
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
@@ -22,14 +22,15 @@ PARSABLE = [case for case in cases() if case.verdict != "error"]
 REWRITTEN = {"stamp-datatype"}
 """The warning that a store may be unable to give."""
 
-from_file = cache(checked)
+checked_whole = partial(checked, ignore=["unresolved-import"])
+from_file = cache(checked_whole)
 
 
 @needs_shared
 @pytest.mark.parametrize("case", PARSABLE, ids=lambda case: case.name)
 def test_a_corpus_file_gets_its_own_verdict_and_rules(server, case):
     server.load(Document(case.path).quads())
-    remote, local = checked(server.url), from_file(case.path)
+    remote, local = checked_whole(server.url), from_file(case.path)
     assert skipped(remote) <= REWRITTEN, remote.not_checked[0].reason
     assert (remote.verdict, rules(remote)) == (local.verdict, rules(local))
     assert remote.verdict == case.verdict
@@ -38,7 +39,7 @@ def test_a_corpus_file_gets_its_own_verdict_and_rules(server, case):
 
 def assert_agrees(server, statements):
     server.load(statements)
-    remote, local = checked(server.url), checked(statements)
+    remote, local = checked(server.url, bundles=True), checked(statements, bundles=True)
     assert rules_by_graph(remote, skipped(remote)) == rules_by_graph(local, skipped(remote))
     reasons = [entry.reason for entry in remote.not_checked if entry.rule.id not in REWRITTEN]
     assert reasons == []

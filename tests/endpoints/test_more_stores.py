@@ -16,7 +16,7 @@ from semantica_conformance.reports import render
 from semantica_conformance.validation import validate
 from tests.endpoints.comparing import checked, quads, rules, rules_by_graph, skipped
 from tests.endpoints.random_times import random_times
-from tests.endpoints.test_agreement import PARSABLE, assert_agrees
+from tests.endpoints.test_agreement import PARSABLE, assert_agrees, checked_whole
 from tests.servers import MORE_SERVERS
 from tests.support import needs_shared
 
@@ -55,8 +55,8 @@ def test_a_corpus_file_gets_its_own_verdict_and_rules(store, case):
         pytest.xfail("the inferencer cannot load a literal as a type")
     store.load(statements)
     is_merged = not store.has_graphs and any(q.graph_name != DefaultGraph() for q in statements)
-    remote = checked(store.url, ignore=["unresolved-import"])
-    local = checked(case.path, ignore=["unresolved-import"], union=is_merged)
+    remote = checked_whole(store.url)
+    local = checked_whole(case.path, union=is_merged)
     if store.name.startswith("blazegraph") and "cwlprov-revsort" in case.name:
         assert (remote.verdict, skipped(remote)) == ("inconclusive", {"changed-times"})
         return

@@ -58,7 +58,7 @@ def test_a_server_with_no_steady_order_is_asked_to_sort(sorts):
     whole, shuffler = Answering(numbered(30)), random.Random(1)
 
     def shuffling(request):
-        if "?s" not in request.query or "COUNT" in request.query:
+        if request.is_recognising or "COUNT" in request.query:
             return whole(request)
         if sorts and "ORDER BY" in request.query and "LIMIT" in request.query:
             return whole(request)
