@@ -1,4 +1,4 @@
-"""The query tree: SPARQL's graph patterns and expressions as immutable values.
+"""The query tree: SPARQL's graph patterns and expressions as values, which no one changes.
 
 Each node means what it means in SPARQL 1.1. Only `AnyOf` and `Witness` are the toolkit's own.
 """
@@ -15,24 +15,37 @@ Slot: TypeAlias = Variable | Term
 S, P, O = Variable("s"), Variable("p"), Variable("o")  # noqa: E741
 
 
-@dataclass(frozen=True)
-class Call:
+class _Value:
+    """What a frozen dataclass would generate for each node, at a cost to every start."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}{tuple(vars(self).values())}"
+
+
+@dataclass(eq=False, repr=False)
+class Call(_Value):
     function: str | NamedNode
     """An operator such as `&&` or `NOT IN`, a built-in's name in capitals, or an IRI."""
     arguments: tuple["Expression", ...]
     """`&&` and `||` take any number. After the first, those of `IN` are its list."""
 
 
-@dataclass(frozen=True)
-class Aggregate:
+@dataclass(eq=False, repr=False)
+class Aggregate(_Value):
     function: str
     argument: "Expression | None"
     """None in `COUNT(*)`."""
     distinct: bool = False
 
 
-@dataclass(frozen=True)
-class Exists:
+@dataclass(eq=False, repr=False)
+class Exists(_Value):
     group: "Group"
 
 
@@ -51,8 +64,8 @@ ANY_STATEMENT = Atom(Variable("_anyS"), Variable("_anyP"), Variable("_anyO"))
 """Asks only whether a graph holds something."""
 
 
-@dataclass(frozen=True)
-class AnyOf:
+@dataclass(eq=False, repr=False)
+class AnyOf(_Value):
     """The union of some triple patterns, such as the spellings of one statement."""
 
     atoms: tuple[Atom, ...]
@@ -60,20 +73,20 @@ class AnyOf:
     """Is bound to the position of the pattern that matched."""
 
 
-@dataclass(frozen=True)
-class Group:
+@dataclass(eq=False, repr=False)
+class Group(_Value):
     """Each part acts on the solutions of those before it, but a `Filter` on those of all."""
 
     parts: tuple["Part", ...]
 
 
-@dataclass(frozen=True)
-class Union:
+@dataclass(eq=False, repr=False)
+class Union(_Value):
     branches: tuple[Group, ...]
 
 
-@dataclass(frozen=True)
-class Optional:
+@dataclass(eq=False, repr=False)
+class Optional(_Value):
     group: Group
 
 
@@ -81,36 +94,36 @@ class Witness(Optional):
     """Lines that start with `#>`: more statements to show, asked for only if there is a fault."""
 
 
-@dataclass(frozen=True)
-class Minus:
+@dataclass(eq=False, repr=False)
+class Minus(_Value):
     group: Group
 
 
-@dataclass(frozen=True)
-class Graph:
+@dataclass(eq=False, repr=False)
+class Graph(_Value):
     name: Slot
     group: Group
 
 
-@dataclass(frozen=True)
-class Filter:
+@dataclass(eq=False, repr=False)
+class Filter(_Value):
     test: Expression
 
 
-@dataclass(frozen=True)
-class Bind:
+@dataclass(eq=False, repr=False)
+class Bind(_Value):
     expression: Expression
     variable: Variable
 
 
-@dataclass(frozen=True)
-class Values:
+@dataclass(eq=False, repr=False)
+class Values(_Value):
     variable: Variable
     terms: tuple[Term, ...]
 
 
-@dataclass(frozen=True)
-class Select:
+@dataclass(eq=False, repr=False)
+class Select(_Value):
     columns: tuple[Variable | Bind, ...]
     """Empty in `SELECT *`."""
     where: Group
