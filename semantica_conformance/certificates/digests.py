@@ -16,8 +16,8 @@ from typing import NamedTuple, TypeAlias
 from pyoxigraph import BlankNode, DefaultGraph, Quad, Triple
 
 from semantica_conformance.certificates.refinement import HOLE, Statement, colours
-from semantica_conformance.engines.base import Term
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.reasoning.entailment import reachable
 
 SEARCH_LIMIT = 400_000

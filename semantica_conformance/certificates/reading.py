@@ -24,11 +24,11 @@ from semantica_conformance.certificates.model import (
 )
 from semantica_conformance.certificates.rule_sets import full_paths
 from semantica_conformance.checks.catalogue import PROFILES
-from semantica_conformance.engines.base import Term
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import local_path
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import DCTERMS, EARL, PREFIXES, PROV, RDF, SC
 from semantica_conformance.results.coverage import Coverage, LeftOut, largest_first
 from semantica_conformance.results.findings import Verdict

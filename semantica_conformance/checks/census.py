@@ -7,8 +7,9 @@ from typing import cast
 
 from pyoxigraph import Literal, Variable
 
-from semantica_conformance.engines.base import Engine, Term
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.scope import Scope
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import RDF
 from semantica_conformance.reasoning.asking import counted
 from semantica_conformance.reasoning.rewriting import Census

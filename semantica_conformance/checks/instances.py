@@ -14,10 +14,11 @@ from pyoxigraph import BlankNode, DefaultGraph, Quad
 
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.profiles import Survey
-from semantica_conformance.engines.base import Engine, GraphName, Term
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.engines.scope import Scope, everything, scopes
 from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.rdf.terms import GraphName, Term
 from semantica_conformance.rdf.vocabulary import PROV, RDF, SC, Namespace
 from semantica_conformance.reasoning.asking import stated
 from semantica_conformance.reasoning.entailment import Step

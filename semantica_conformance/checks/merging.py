@@ -14,9 +14,10 @@ from pyoxigraph import BlankNode, NamedNode, Quad, Triple
 from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.checks.faults import Fault, faults_of
 from semantica_conformance.checks.unification import Node, Unifier, ask_candidates
-from semantica_conformance.engines.base import Engine, GraphName, Term
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.engines.scope import Scope
+from semantica_conformance.rdf.terms import GraphName, Term
 from semantica_conformance.rdf.vocabulary import PROV, RDF
 from semantica_conformance.reasoning.asking import Answer, Asker
 from semantica_conformance.reasoning.entailment import Step

@@ -14,8 +14,8 @@ from typing import NamedTuple, cast
 from pyoxigraph import Literal, Triple
 
 from semantica_conformance.checks.catalogue import Check
-from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.rdf.instants import Instant, instant
+from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.reasoning.asking import Answer
 
 _IMPLICATION = re.compile(r"(\w+)(?:\.(\w+))? (<=|<|=) (\w+)(?:\.(\w+))?")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from semantica_conformance.checks.faults import Fault
 from semantica_conformance.checks.ordering import Claim, Edge, Order, statements_of
 from semantica_conformance.checks.unification import Node
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.text import plural
 
 Find = Callable[[Term | None, Term], Term]

@@ -12,8 +12,8 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Triple, Variable
 
 from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.checks.faults import Fault, grouped
-from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.rdf.instants import instant
+from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.reasoning.asking import Answer, Asker
 from semantica_conformance.sparql.tree import Aggregate, Select, call, distinct
 

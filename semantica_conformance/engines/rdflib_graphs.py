@@ -9,9 +9,9 @@ from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad
 from rdflib.graph import DATASET_DEFAULT_GRAPH_ID
 from rdflib.term import Node
 
-from semantica_conformance.engines.base import GraphName
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.rdf.terms import GraphName
 
 
 def source_of(graph: rdflib.Graph) -> EmbeddedSource:

@@ -9,8 +9,8 @@ from itertools import chain, islice
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
-from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.evidence.recorder import PREAMBLE, shown
+from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.rdf.vocabulary import PREFIXES, RDF, SC, TIME, XSD
 
 _MOST_SHOWN = 3

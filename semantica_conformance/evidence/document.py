@@ -8,11 +8,11 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode, RdfFormat, parse
 
-from semantica_conformance.engines.base import GraphName
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.evidence.recorder import EXPORT, PREAMBLE, STATEMENTS
 from semantica_conformance.evidence.runs import Run, count_statements, header
 from semantica_conformance.files import replacing
+from semantica_conformance.rdf.terms import GraphName
 
 
 def new_name() -> NamedNode:

@@ -10,8 +10,8 @@ from urllib.parse import quote, unquote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, parse, serialize
 
-from semantica_conformance.engines.base import Term
 from semantica_conformance.evidence.traits import Traits
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import PREFIXES, SC
 from semantica_conformance.text import printable
 

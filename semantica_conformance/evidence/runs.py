@@ -10,10 +10,11 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode, Triple
 
-from semantica_conformance.engines.base import GraphName, Row, Source, Term
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.evidence.recorder import literal
 from semantica_conformance.evidence.traits import FINEST_TICK, Traits
+from semantica_conformance.rdf.terms import GraphName, Row, Term
 from semantica_conformance.rdf.vocabulary import SC
 
 FORMAT_VERSION = 2
@@ -60,7 +61,7 @@ class Run:
     time_limit: str | None = None
     """The `--timeout` that was given."""
 
-    def select(self, source: Source, query: str) -> list[Row]:
+    def select(self, source: Engine, query: str) -> list[Row]:
         """Ask a query of this run's graph alone."""
         return source.select(query, default_graphs=None if self.graph is None else [self.graph])
 
@@ -118,7 +119,7 @@ def _declared(traits: Traits) -> Iterator[str]:
             yield f"sc:{term} {literal(instant)}"
 
 
-def find_runs(source: Source) -> list[Run]:
+def find_runs(source: Engine) -> list[Run]:
     """Every run that a source describes. What a subject's export says is not believed."""
     pattern = f"?run a {SC.Run} . ?run ?property ?value"
     named = _described(source.select(f"SELECT * WHERE {{ GRAPH ?graph {{ {pattern} }} }}"))
@@ -184,7 +185,7 @@ def _traits(text: dict[Term, str]) -> Traits:
         raise ConformanceError(f"a run's declared traits cannot be read: {error}") from error
 
 
-def count_statements(source: Source, graph: GraphName | None) -> int:
+def count_statements(source: Engine, graph: GraphName | None) -> int:
     (row,) = source.select(
         "SELECT (COUNT(*) AS ?n) WHERE { ?s ?p ?o }",
         default_graphs=None if graph is None else [graph],

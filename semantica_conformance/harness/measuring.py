@@ -3,7 +3,7 @@
 import math
 from decimal import Decimal
 
-from semantica_conformance.engines.base import Source
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.evidence.recorder import shown
 from semantica_conformance.evidence.runs import Run
 from semantica_conformance.results.scorecards import Exhibit
@@ -13,7 +13,7 @@ from semantica_conformance.tracks.queries import ask, number
 _Z_95 = 1.959963984540054
 
 
-def measure(source: Source, run: Run, track: Track, metric: Metric) -> Reading:
+def measure(source: Engine, run: Run, track: Track, metric: Metric) -> Reading:
     if metric.measure:
         return metric.measure(source, run)
     row = next(
@@ -28,7 +28,7 @@ def measure(source: Source, run: Run, track: Track, metric: Metric) -> Reading:
     )
 
 
-def witnesses(source: Source, run: Run, track: Track, metric: Metric) -> list[str | Exhibit]:
+def witnesses(source: Engine, run: Run, track: Track, metric: Metric) -> list[str | Exhibit]:
     if (wording := metric.witness) is None:
         return []
     rows = ask(source, run, track.slug, f"{metric.query or metric.name}.witness", metric.parameters)

@@ -8,7 +8,7 @@ from pyoxigraph import BlankNode, NamedNode, Triple
 from rdflib import SH, BNode, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import SC, XSD
 from semantica_conformance.resources import bundled
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 
-from semantica_conformance.engines.base import Source
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.evidence.runs import Run, Status
 from semantica_conformance.harness.measuring import confidence_interval, measure, witnesses
@@ -26,7 +26,7 @@ _UNMEASURED: dict[str, Outcome] = {
 class Measured:
     """A metric of a run, before the thresholds have been applied."""
 
-    source: Source
+    source: Engine
     run: Run
     track: Track
     metric: Metric
@@ -36,7 +36,7 @@ class Measured:
 
 
 def take_measure(
-    source: Source,
+    source: Engine,
     run: Run,
     track: Track,
     metric: Metric,

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from semantica_conformance import datasets
-from semantica_conformance.engines.base import Source
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.evidence.comparing import differences
 from semantica_conformance.evidence.document import RecordedSource
@@ -43,7 +43,7 @@ class Claim:
             self.origin, run.kind, run.seed, run.digest, run.size, run.sample, run.only, narrowed
         )
 
-    def defects(self, source: Source, run: Run) -> list[str]:
+    def defects(self, source: Engine, run: Run) -> list[str]:
         if (trial := self.trial) is None or run.status != Status.COMPLETED:
             return []
         if run.seed is None:
@@ -71,7 +71,7 @@ class Workloads:
         self._data_dir = data_dir
         self._built: dict[tuple[str, Settings, bool], _Trials] = {}
 
-    def claim(self, source: Source, run: Run, track: Track) -> Claim:
+    def claim(self, source: Engine, run: Run, track: Track) -> Claim:
         if isinstance(source, RecordedSource):
             return Claim(Origin.TOOLKIT if run.graph in source.declared else Origin.PRODUCER)
         if run.format < FORMAT_VERSION:

@@ -12,12 +12,13 @@ from urllib.parse import unquote, urlsplit
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, Triple
 
-from semantica_conformance.engines.base import Engine, GraphName, Term
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.gathering import Pending
 from semantica_conformance.engines.scope import Graphs, scopes
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.inputs.blank_nodes import apart
 from semantica_conformance.inputs.reading import Document
+from semantica_conformance.rdf.terms import GraphName, Term
 from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS
 from semantica_conformance.reasoning.asking import stated
 from semantica_conformance.reasoning.axioms import is_in

@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
 
-from semantica_conformance.engines.base import Term
 from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import DCTERMS, PREFIXES, RDF, RDFS, SC, SH
 from semantica_conformance.results.findings import (
     Finding,

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 
 from pyoxigraph import Literal, Triple
 
-from semantica_conformance.engines.base import Term
 from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import PROV, RDF, TIME
 from semantica_conformance.reasoning.axioms import checking_entailment
 from semantica_conformance.reports.grouping import shortened

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from pyoxigraph import NamedNode, Triple
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.results.coverage import Coverage
 
 

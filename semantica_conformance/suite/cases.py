@@ -11,9 +11,9 @@ from urllib.request import url2pathname
 
 from pyoxigraph import Literal, NamedNode
 
-from semantica_conformance.engines.base import Term
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.inputs.reading import Document
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import RDF, RDFS, SC, Namespace
 from semantica_conformance.resources import bundled
 

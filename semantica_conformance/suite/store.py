@@ -9,11 +9,11 @@ from uuid import uuid4
 from pyoxigraph import BlankNode, NamedNode, Triple
 
 from semantica_conformance import progress
-from semantica_conformance.engines.base import Term
 from semantica_conformance.engines.endpoint.http import Connection
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.endpoint.source import EndpointSource
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.reasoning.axioms import is_in, standard_axioms
 from semantica_conformance.suite.judging import NoAnswer, pattern_of, triples_of, variable_of

@@ -9,10 +9,11 @@ from typing import Any, Literal, TypeVar
 
 from pyoxigraph import Triple
 
-from semantica_conformance.engines.base import Row, Source
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.evidence.recorder import Recorder
 from semantica_conformance.evidence.runs import Run
 from semantica_conformance.evidence.traits import Traits
+from semantica_conformance.rdf.terms import Row
 from semantica_conformance.results.scorecards import Exhibit, GateResult
 
 Item = TypeVar("Item")
@@ -118,7 +119,7 @@ class Metric:
     gated: bool = True
     witness: str | Callable[[Mapping[str, str]], str | Exhibit] | None = None
     """Words a row of `<query>.witness.rq`: a format string, or a function."""
-    measure: Callable[[Source, Run], Reading] | None = None
+    measure: Callable[[Engine, Run], Reading] | None = None
     """In place of the query, for what one SELECT cannot compute."""
     variable: str = "value"
     """The column that holds its value. Metrics that share a query ask it once."""

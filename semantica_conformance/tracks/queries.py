@@ -6,9 +6,10 @@ from string import Template
 
 from pyoxigraph import Literal, NamedNode
 
-from semantica_conformance.engines.base import Row, Source, Term
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.evidence.runs import Run
+from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.rdf.vocabulary import SC, XSD
 from semantica_conformance.resources import bundled
 
@@ -17,7 +18,7 @@ _PLACES = 12
 
 
 def ask(
-    source: Source, run: Run, slug: str, stem: str, parameters: Mapping[str, str] | None = None
+    source: Engine, run: Run, slug: str, stem: str, parameters: Mapping[str, str] | None = None
 ) -> list[Row]:
     """The answer to `queries/<slug>/<stem>.rq` on one run."""
     query = bundled("queries", slug, f"{stem}.rq").resolve().read_text(encoding="utf-8")

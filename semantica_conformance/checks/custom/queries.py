@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from semantica_conformance.checks.custom.results import in_words
-from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import read_text
+from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.results.findings import Finding, Rule, Severity
 from semantica_conformance.shacl.guard import Refused, require_reading, selected, uses

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from pyoxigraph import Literal, NamedNode
 
-from semantica_conformance.engines.base import Row, Term
+from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.rdf.vocabulary import SH
 from semantica_conformance.results.findings import Finding, Rule, Severity, ShaclDetail
 from semantica_conformance.shacl.compiler import Declared

@@ -5,8 +5,9 @@ from collections.abc import Hashable, Sequence
 
 from pyoxigraph import BlankNode, NamedNode
 
-from semantica_conformance.engines.base import Engine, Row
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.endpoint.paging import QueryRefused, number
+from semantica_conformance.rdf.terms import Row
 from semantica_conformance.rdf.vocabulary import XSD
 
 _SUBJECT = 'IF(isBlank(?s), "", STR(?s))'

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from pyoxigraph import BlankNode, Literal
 
-from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.engines.endpoint.results import Page
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.progress import doing
+from semantica_conformance.rdf.terms import Row, Term
 
 _GAP = r"(?:\s|#[^\n\r]*)*+"
 _PROLOGUE = re.compile(

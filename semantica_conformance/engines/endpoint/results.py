@@ -20,7 +20,6 @@ from pyoxigraph import (
     parse_query_results,
 )
 
-from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.engines.endpoint.http import (
     Connection,
     EndpointError,
@@ -28,6 +27,7 @@ from semantica_conformance.engines.endpoint.http import (
     Response,
 )
 from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.rdf.terms import Row, Term
 
 STORE_NODE = "nodeID://"
 """How a store that shows its own identifiers for blank nodes begins them."""

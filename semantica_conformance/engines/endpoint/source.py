@@ -8,7 +8,6 @@ from itertools import chain
 
 from pyoxigraph import NamedNode
 
-from semantica_conformance.engines.base import GraphName, Row
 from semantica_conformance.engines.endpoint.answering import RemoteEngine
 from semantica_conformance.engines.endpoint.dialect import Dialect, known_dialects
 from semantica_conformance.engines.endpoint.fingerprint import take_fingerprint
@@ -23,6 +22,7 @@ from semantica_conformance.engines.endpoint.results import Page, read_page
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.endpoint.wire import Traffic
 from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.rdf.terms import GraphName, Row
 from semantica_conformance.rdf.vocabulary import SC
 
 GREETING = "SELECT (1 < 2 AS ?less) WHERE {}"

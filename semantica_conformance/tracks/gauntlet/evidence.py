@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode
 
-from semantica_conformance.engines.base import Row, Term
 from semantica_conformance.evidence.recorder import ITEM, interval, literal, node
+from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.tracks.gauntlet.histories import Check
 from semantica_conformance.tracks.gauntlet.protocol import Feature, Key

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from pyoxigraph import RdfFormat
 
-from semantica_conformance.engines.base import Row
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.evidence.recorder import PREAMBLE
+from semantica_conformance.rdf.terms import Row
 from semantica_conformance.tracks.gauntlet.anomalies import Fault
 from semantica_conformance.tracks.gauntlet.evidence import integer, statements, text
 from semantica_conformance.tracks.gauntlet.queries import query

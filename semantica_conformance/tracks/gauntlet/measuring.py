@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from semantica_conformance.engines.base import Row, Source
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.evidence.runs import Run
+from semantica_conformance.rdf.terms import Row
 from semantica_conformance.results.scorecards import GateResult
 from semantica_conformance.text import plural
 from semantica_conformance.tracks.gauntlet.anomalies import Fault
@@ -32,7 +33,7 @@ class Verdict:
     detail: str = ""
 
 
-def wrong_answers(scenario: str, group: Sequence[str], source: Source, run: Run) -> Reading:
+def wrong_answers(scenario: str, group: Sequence[str], source: Engine, run: Run) -> Reading:
     select = partial(run.select, source)
     filed = _require_filed(select, [*group, *map(shrunk, group)])
     _require_order(select, scenario)
@@ -99,7 +100,7 @@ def _telling_faults(select: Select, scenario: str) -> list[Fault]:
     return find_faults(select, read_transcripts(select, scenario, first))[:1]
 
 
-def missed_checks(source: Source, run: Run) -> Reading:
+def missed_checks(source: Engine, run: Run) -> Reading:
     select = partial(run.select, source)
     _require_filed(select, [DATASET])
     _require_order(select, DATASET)

@@ -2,14 +2,15 @@
 
 from pyoxigraph import Literal
 
-from semantica_conformance.engines.base import Row, Source
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.evidence.recorder import shown
 from semantica_conformance.evidence.runs import Run
+from semantica_conformance.rdf.terms import Row
 from semantica_conformance.tracks.model import Reading
 from semantica_conformance.tracks.queries import ask, number
 
 
-def checksum_integrity(source: Source, run: Run) -> Reading:
+def checksum_integrity(source: Engine, run: Run) -> Reading:
     recipe = ask(source, run, "lineage", "checksum-recipe")
     if len({row["index"] for row in recipe}) != len(recipe) or not recipe:
         return Reading(None, 0, detail="the evidence must state one checksum recipe")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pyoxigraph import BlankNode, Quad
 
-from semantica_conformance.engines.base import Source
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.evidence.runs import Run
 from semantica_conformance.rdf.vocabulary import RDF, SC
@@ -32,7 +32,7 @@ class Violation:
         return "\n  ".join([headline, *self.statements])
 
 
-def prov_violations(source: Source, run: Run) -> Reading:
+def prov_violations(source: Engine, run: Run) -> Reading:
     """As the specification counts them: the integrity constraints that find something."""
     # Imported here because each subject process imports this track, and needs no validator.
     from semantica_conformance.validation import validate
