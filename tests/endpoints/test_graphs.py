@@ -35,10 +35,11 @@ def store(request):
 
 def test_graphs_clash_only_when_checked_as_one(store):
     store.load(quads(CLASH_IF_MERGED))
-    apart = checked(store.url)
+    assert checked(store.url).verdict == "inconclusive"
+    apart = checked(store.url, bundles=True)
     assert (apart.verdict, apart.findings) == ("valid", ())
     assert rules(checked(store.url, union=True)) == {"c55"}
-    assert checked(store.url, graphs=["urn:x:one", "urn:x:two"]).verdict == "valid"
+    assert checked(store.url, graphs=["urn:x:one", "urn:x:two"], bundles=True).verdict == "valid"
     assert checked(store.url, graphs=["urn:x:one", "urn:x:three"], union=True).verdict == "valid"
     assert rules(checked(store.url, graphs=["urn:x:one", "urn:x:two"], union=True)) == {"c55"}
 
@@ -56,6 +57,14 @@ def test_a_default_graph_that_shares_a_statement_with_a_named_one_is_never_valid
         assert (result.verdict, skipped(result)) == ("inconclusive", {"c55"})
     else:
         assert rules(result) == {"c55"}
+
+
+def test_users_queries_see_the_default_graph_that_a_union_hides(fuseki_with_union, tmp_path):
+    fuseki_with_union.clear()
+    fuseki_with_union.load(quads(":a :p 1 . :one { :b :q 1 }"))
+    (tmp_path / "own.rq").write_text("SELECT ?focus { ?focus <urn:x:p> ?o }")
+    result = checked(fuseki_with_union.url, profiles=(), queries=[tmp_path / "own.rq"])
+    assert rules_by_graph(result) == {None: {"own"}}
 
 
 def test_a_valid_default_graph_beside_named_graphs_is_valid(store):
@@ -131,7 +140,7 @@ def test_virtuoso_is_known_when_its_system_graphs_are_hidden(virtuoso):
 def test_the_command_checks_an_endpoint(oxigraph):
     oxigraph.clear()
     oxigraph.load(quads(CLASH_IF_MERGED))
-    assert run_command("validate", "--endpoint", oxigraph.url).returncode == 0
+    assert run_command("validate", "--endpoint", oxigraph.url, "--bundles").returncode == 0
     merged = run_command("validate", "--endpoint", oxigraph.url, "--union")
     assert merged.returncode == 1
     assert "c55" in merged.stdout
