@@ -93,7 +93,8 @@ class Digester:
             return self._labelled(group, _alone(colours(group, nodes, node)), depth, order)
 
         # No node stands out, so each of the smallest set of like nodes is singled out in turn.
-        tied = sorted(min(cells, key=len))
+        smallest = min(cells, key=len)
+        tied = sorted(smallest)
         self._random.shuffle(tied)
         if order is not None:
             return singling_out(tied[0], order)

@@ -93,7 +93,8 @@ def take_snapshots(
         if digests:
             part = Part(*digests.pop(), source.name)
             return _Snapshot(writable(source, in_place=True), part, source)
-        watched = scopes(source.graphs(), settings.graphs, union=True)[0].listed
+        [scope] = scopes(source.graphs(), settings.graphs, union=True)
+        watched = [graph for graph in scope.listed if isinstance(graph, NamedNode)]
         before = source.fingerprint(watched)
         # A run is judged with its export and its fellows, which are in other graphs.
         needed = () if is_evidence(source, settings.graphs, kind) else settings.graphs
