@@ -45,7 +45,7 @@ def written(
             if position == len(writes):  # the other ends are the starts of what follows
                 ends = {"validUntil": write.valid_until, "supersededAt": write.superseded_at}
                 said += "".join(f" ; sc:{key} {literal(end)}" for key, end in ends.items() if end)
-        order = f" ; sc:order {position}" if ordered else ""
+        order = f" ; sc:turn {position}" if ordered else ""
         yield f"{write_node(name, position)} sc:target {owner} ; {said}{order} ."
 
 
