@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 # Each name is imported on first use, so that a command loads only what it needs.
 _HOMES = {
     "validate": "validation",
+    "entail": "entailing",
     "run": "harness.running",
     "gate": "harness.judging",
     "gauntlet": "harness.gauntlet",
@@ -38,6 +39,7 @@ __all__ = [
     "ValidationResult",
     "Verdict",
     "certify",
+    "entail",
     "gate",
     "gauntlet",
     "render",
@@ -51,6 +53,7 @@ if TYPE_CHECKING:
     from semantica_conformance.certificates.certifying import certify
     from semantica_conformance.certificates.verifying import verify
     from semantica_conformance.engines.endpoint.settings import Endpoint
+    from semantica_conformance.entailing import entail
     from semantica_conformance.errors import ConformanceError
     from semantica_conformance.harness.gauntlet import gauntlet
     from semantica_conformance.harness.judging import gate

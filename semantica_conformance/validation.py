@@ -125,7 +125,7 @@ class Validator:
             from semantica_conformance.checks.custom.running import UserChecks
 
             user_checks = UserChecks.read(settings.shapes, settings.queries, reader)
-        ontologies = {Path(path): _axioms(reader(path)) for path in settings.ontologies}
+        ontologies = {Path(path): read_ontology(reader(path)) for path in settings.ontologies}
         judge = Judge.configured(
             settings, configuration, partial(_every_rule, user_checks), updating=update_baseline
         )
@@ -235,7 +235,7 @@ class Validator:
         return f"nothing was checked, as it {' and '.join(lacks)}"
 
 
-def _axioms(ontology: Document) -> list[Triple]:
+def read_ontology(ontology: Document) -> list[Triple]:
     """An empty file is a failed download or export, and without its axioms faults go unseen."""
     if not (triples := list(ontology.triples())):
         raise ConformanceError(f"{ontology.name}: the ontology holds no statements")

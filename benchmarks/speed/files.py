@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.speed.hard_graphs import CLOSED_CHAIN, HARD_GRAPHS
+from benchmarks.speed.hard_graphs import CLOSED_CHAIN, HARD_GRAPHS, HardGraph, aliases
 from benchmarks.speed.measuring import (
     SHARED,
     Command,
@@ -26,6 +26,11 @@ from semantica_conformance.resources import bundled
 
 EIGHT_SHAPES = Path(__file__).with_name("eight-shapes.ttl")
 _RDF_SUFFIXES = (".ttl", ".trig", ".nt", ".nq", ".jsonld", ".rdf")
+_OWLRL = (
+    "import sys, owlrl, rdflib; graph = rdflib.Graph(); "
+    "[graph.parse(path, format='turtle') for path in sys.argv[1:]]; "
+    "owlrl.DeductiveClosure(owlrl.OWLRL_Semantics).expand(graph)"
+)
 _RUST_SHACL = (
     "import sys, shacl; "
     "sys.exit(not shacl.Shapes.from_file(sys.argv[1]).validate_file(sys.argv[2]).conforms)"
@@ -103,6 +108,26 @@ def scaling(folder: Path, runs: int) -> None:
         print(f"| {name} | {tenth:.2f} | {whole:.2f} | {whole / tenth:.1f} |", flush=True)
 
 
+def reasoning(folder: Path, runs: int) -> None:
+    """At 10,000 triples. owlrl is given the built-in axioms, and neither checks nor writes."""
+    axioms = sorted(bundled("shapes", "axioms").glob("*.ttl"))
+    entail: Command = [
+        sys.executable,
+        "-m",
+        "semantica_conformance",
+        "entail",
+        "-o",
+        folder / "entailed.nt",
+    ]
+    for data in (generated(10_000, folder), HardGraph(aliases).write(5_000, folder)):
+        commands: dict[str, tuple[Command, int]] = {
+            f"owlrl, {data.name}": ([sys.executable, "-c", _OWLRL, data, *axioms], 0),
+            "entail": ([*entail, data], 0),
+            "validate": (validate(data), 0),
+        }
+        print_costs(compare(commands, runs))
+
+
 def small(folder: Path, runs: int) -> None:
     example = bundled("fixtures", "examples", "audit-trail.ttl")
     labels = (SHARED / "prov" / "expected.tsv").read_text("utf-8").splitlines()
@@ -140,7 +165,7 @@ def store(folder: Path, runs: int) -> None:
 
 
 PARTS: dict[str, Callable[[Path, int], None]] = {
-    part.__name__: part for part in (million, peers, cycle, scaling, small, store)
+    part.__name__: part for part in (million, peers, cycle, scaling, reasoning, small, store)
 }
 
 

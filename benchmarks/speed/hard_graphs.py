@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _PREFIXES = """@prefix : <http://example.org/> .
+@prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix prov: <http://www.w3.org/ns/prov#> .
 @prefix time: <http://www.w3.org/2006/time#> .
 @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
@@ -87,6 +88,11 @@ def merging_agents(size: int) -> Iterator[str]:
         yield f":e{n + 1} prov:wasAttributedTo _:x{n} ; prov:wasDerivedFrom :e{n} ."
 
 
+def aliases(size: int) -> Iterator[str]:
+    for n in range(size):
+        yield f":e{n} owl:sameAs :f{n} . :e{n + 1} prov:wasDerivedFrom :f{n} ."
+
+
 class HardGraph(NamedTuple):
     lines: Callable[[int], Iterator[str]]
     status: int = 0
@@ -108,5 +114,6 @@ HARD_GRAPHS = {
     "100,000 nodes, all faulty": HardGraph(every_node_faulty, status=1),
     "50,000 intervals that meet": HardGraph(meeting_intervals),
     "25,000 blank agents that merge": HardGraph(merging_agents),
+    "100,000 entities with two names": HardGraph(aliases),
 }
 """Named for their size at 100,000."""

@@ -3,9 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Triple, parse
+from pyoxigraph import Literal, NamedNode, Triple, parse
 
 from semantica_conformance.checks.catalogue import vocabulary_check
 from semantica_conformance.checks.census import Usage
@@ -13,10 +14,11 @@ from semantica_conformance.checks.faults import Fault
 from semantica_conformance.checks.terminology import NAMESPACES, STANDARD_NAMES
 from semantica_conformance.engines.base import Term
 from semantica_conformance.rdf.naming import Namer
-from semantica_conformance.rdf.vocabulary import OWL, PROV, RDF, RDFS, SC
+from semantica_conformance.rdf.vocabulary import OWL, RDF, SC
 from semantica_conformance.reasoning.axioms import is_in, standard_terms, terms_under
-from semantica_conformance.reasoning.entailment import APPLIED_AXIOMS, Entailment, Step
-from semantica_conformance.reasoning.unapplied import Unapplied, unapplied
+from semantica_conformance.reasoning.entailment import Entailment, Step
+from semantica_conformance.reasoning.rl.ontology import RULE_TERMS, term_of
+from semantica_conformance.reasoning.rl.outside import OUTSIDE, outside_rl
 from semantica_conformance.resources import bundled
 from semantica_conformance.results.coverage import Coverage, LeftOut, largest_first
 
@@ -33,10 +35,20 @@ def listed(kind: str) -> Mapping[Term, str]:
     return {q.object: reasons[q.subject] for q in quads if q.predicate == SC[kind]}
 
 
-def is_unapplied_owl(term: Term) -> bool:
-    """Even a misspelt term of OWL: what is not known to be harmless is not taken to be."""
-    is_applied = term in APPLIED_AXIOMS or term == OWL.imports
-    return is_in(term, OWL.iri) and not is_applied and term not in listed("harmless")
+def _is_unknown_owl(term: Term) -> bool:
+    """Such as a misspelt term: what is not known to be harmless is not taken to be."""
+    is_known = term in RULE_TERMS or term in OUTSIDE or term == OWL.imports
+    return is_in(term, OWL.iri) and not is_known and term not in listed("harmless")
+
+
+@dataclass
+class Reasoned:
+    """What OWL 2 RL did, beyond the rewriting of checks."""
+
+    read: set[Term] = field(default_factory=set)
+    derived: set[Term] = field(default_factory=set)
+    undecided: set[NamedNode] = field(default_factory=set)
+    """The datatypes whose values it could not compare."""
 
 
 class Reach:
@@ -48,13 +60,18 @@ class Reach:
         profiles: Sequence[str],
         axioms: Sequence[Triple],
         entailment: Entailment,
+        reasoned: Reasoned,
     ) -> None:
+        self._reasoned = reasoned
         self._usage, self._profiles = usage, profiles
         self._axioms, self._entailment = axioms, entailment
         self._used = usage.properties.keys() | usage.classes.keys()
 
     def coverage(self) -> Coverage:
-        read: set[Term] = {*APPLIED_AXIOMS, OWL.imports}
+        read: set[Term] = {*RULE_TERMS, *self._reasoned.read, OWL.imports}
+        read |= {RDF.first, RDF.rest}.intersection(map(term_of, self._axioms))
+        read -= {RDF.type, *OUTSIDE, *listed("harmless")}
+        read.add(OWL.NegativePropertyAssertion)
         for profile in self._profiles:
             read = read.union(*terms_under(self._entailment, NAMESPACES[profile]))
         read -= listed("unapplied").keys()
@@ -87,9 +104,12 @@ class Reach:
             yield from (LeftOut(_name(term), why) for term in terms)
         for construct, detail in self._unapplied_axioms:
             yield LeftOut(_name(construct), f"it is not applied{detail}")
-        for axiom in self._found_axioms:
-            if axiom.harmless_because and (axiom.construct, "") not in self._unapplied_axioms:
-                yield LeftOut(_name(axiom.construct), axiom.harmless_because)
+        for construct, use in outside_rl(self._axioms, self._used):
+            yield LeftOut(_name(construct), f"it is outside OWL 2 RL{use}")
+        for datatype in self._reasoned.undecided:
+            yield LeftOut(
+                _name(datatype), "it is outside OWL 2 RL, so axioms decide nothing about its values"
+            )
         known = {*standard_terms(RDF.Property), *standard_terms(OWL.Class), *listed("unapplied")}
         for profile, namespace in NAMESPACES.items():
             standard = STANDARD_NAMES[profile]
@@ -112,50 +132,26 @@ class Reach:
         return {why: sorted(found[why], key=lambda t: t not in self._used) for why in found}
 
     @cached_property
-    def _found_axioms(self) -> list[Unapplied]:
-        return list(unapplied(self._axioms, is_unapplied_owl, self._is_in_use))
-
-    @cached_property
     def _unapplied_axioms(self) -> dict[tuple[Term, str], tuple[Triple, ...]]:
-        """An example of each construct, with what is not applied of it."""
+        """Each term with what is not applied of it, and an example unless the data has one."""
         found: dict[tuple[Term, str], tuple[Triple, ...]] = {}
-        for construct, statements, is_harmless in self._found_axioms:
-            if not is_harmless:
-                found.setdefault((construct, ""), statements)
-        stated = {a.object if a.predicate == RDF.type else a.predicate for a in self._axioms}
-        mentioned = {term for axiom in self._axioms for term in (axiom.subject, axiom.object)}
-        for term in sorted(filter(is_unapplied_owl, self._used | mentioned), key=str):
-            if self._uses_of(term) - stated:
-                found.setdefault((term, ""), ())
-        for term in (*APPLIED_AXIOMS, OWL.imports, RDF.first, RDF.rest):
-            if self._uses_of(term) - {term}:
-                found[term, " where it is only inferred"] = ()
-        # A query cannot name a blank node, and labels may differ between answers.
-        has_blank_class = any(isinstance(kind, BlankNode) for kind in self._usage.classes)
         for axiom in self._axioms:
-            ends = (axiom.subject, axiom.object)
-            is_on_classes = axiom.predicate in (RDFS.subClassOf, OWL.equivalentClass)
-            if is_on_classes and has_blank_class and BlankNode in map(type, ends):
-                detail = " to the instances of a class that is a blank node"
-                found.setdefault((axiom.predicate, detail), (axiom,))
-            elif axiom.predicate in APPLIED_AXIOMS and OWL.Thing == axiom.subject != axiom.object:
-                found.setdefault((axiom.predicate, " to owl:Thing"), (axiom,))
+            if _is_unknown_owl(term_of(axiom)):
+                found.setdefault((term_of(axiom), ""), (axiom,))
+        mentioned = {term for axiom in self._axioms for term in (axiom.subject, axiom.object)}
+        for term in sorted(filter(_is_unknown_owl, self._used | mentioned), key=str):
+            if self._uses_of(term):
+                found.setdefault((term, ""), ())
+        if self._uses_of(OWL.imports) - {OWL.imports}:
+            found[OWL.imports, " where it is only inferred"] = ()
         return found
 
     def _uses_of(self, term: Term) -> set[Term]:
         """The properties and classes of the data that state the term, or entail it."""
         entailment = self._entailment
         steps = entailment.spellings(Step(term)) | entailment.typing_steps(term)
-        properties = {step.property for step in steps} & self._usage.properties.keys()
-        return properties | (entailment.subclasses(term) & self._usage.classes.keys())
-
-    def _is_in_use(self, term: Term) -> bool:
-        # Qualified relations, and merging, make statements that no census shows.
-        spellings = {step.property for step in self._entailment.spellings(Step(term))}
-        may_follow = any(
-            is_in(each, PROV.iri) and each not in listed("unapplied") for each in spellings
-        )
-        return may_follow or term == OWL.Thing or bool(self._uses_of(term))
+        terms = {step.property for step in steps} | entailment.subclasses(term)
+        return (terms & self._used) | (terms & self._reasoned.derived)
 
 
 def _namespace_of(term: Term) -> str:

@@ -27,6 +27,8 @@ class Fault:
     """What fills the blanks of the check's message."""
     knot: tuple[Triple, ...] = ()
     """Where the witness is one of many cycles, the statements of them all."""
+    notes: tuple[str, ...] = ()
+    """Further sentences, with blanks as in the message."""
 
 
 def faults_of(check: Check, asker: Asker) -> list[Fault]:

@@ -4,31 +4,38 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from functools import cached_property
 
-from pyoxigraph import Triple
+from pyoxigraph import NamedNode, Triple
 
 from semantica_conformance.checks import catalogue
 from semantica_conformance.checks.census import Usage, size_of, usage_in
-from semantica_conformance.checks.coverage import Reach, is_unapplied_owl
+from semantica_conformance.checks.coverage import Reach, Reasoned
+from semantica_conformance.checks.entailed import Entailed, Premises
 from semantica_conformance.checks.examination import Examination
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.faults import Fault
+from semantica_conformance.checks.inconsistent import inconsistent_check
 from semantica_conformance.checks.tangles import TANGLED, tangles
 from semantica_conformance.checks.terminology import NAMESPACES, odd_terms, with_examples
 from semantica_conformance.checks.wording import Wording
 from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.scope import Graphs, Scope, everything
+from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.terms import Term
+from semantica_conformance.rdf.vocabulary import RDF
 from semantica_conformance.reasoning.asking import Asker
 from semantica_conformance.reasoning.axioms import (
-    axioms_in,
     checking_entailment,
     standard_views,
     terms_under,
 )
-from semantica_conformance.reasoning.entailment import Entailment
-from semantica_conformance.reasoning.rewriting import Rewriter
+from semantica_conformance.reasoning.entailment import Entailment, Step
+from semantica_conformance.reasoning.rewriting import Census, Rewriter
+from semantica_conformance.reasoning.rl.ontology import needs_rules, stated_axioms
 from semantica_conformance.results.coverage import Coverage
-from semantica_conformance.results.findings import NotChecked, Rule
+from semantica_conformance.results.findings import NotChecked
+from semantica_conformance.sparql.passes import find
+from semantica_conformance.sparql.tree import Atom
 
 
 class Survey:
@@ -46,6 +53,7 @@ class Survey:
         self.source, self.graphs, self.scopes = source, graphs, scopes
         self._profiles, self._ontology, self._pool = profiles, ontology, pool
         self._usages: dict[tuple[Engine, Scope], Usage] = {}
+        self._reasoned = Reasoned()
 
     @cached_property
     def usage(self) -> Usage:
@@ -56,10 +64,7 @@ class Survey:
 
     @cached_property
     def axioms(self) -> list[Triple]:
-        census = self.usage.census
-        whole = everything(self.graphs)
-        stated = axioms_in(self.source, whole, census.properties, census.classes, is_unapplied_owl)
-        return [*self._ontology, *stated]
+        return [*self._ontology, *self._stated_axioms]
 
     @cached_property
     def entailment(self) -> Entailment:
@@ -93,32 +98,75 @@ class Survey:
         """Run the checks on scopes of the surveyed source, or of a copy of part of it."""
         if not self._profiles:
             return Examined()
-        views = (*standard_views(), *catalogue.views())
-        terms = {name: terms_under(self.entailment, NAMESPACES[name]) for name in self._profiles}
         faults: list[Fault] = []
-        not_checked: dict[Rule, NotChecked] = {}
-        applied = False
+        found = Examined(rules=[*catalogue.rules(*self._profiles)])
+        examine = self._examine_entailed if self._needs_rules else self._examine_stated
         for scope in scopes:
-            census = self._usage(source, scope).census
-            asker = Asker(source, scope, Rewriter(self.entailment, census, views))
-            checks = [
-                check
-                for profile, (its_properties, its_classes) in terms.items()
-                if its_properties & census.properties or its_classes & census.classes
-                for check in catalogue.checks(profile, as_written=source.as_written)
-            ]
-            applied |= bool(checks)
-            if tangled := tangles(checks, asker):
-                faults += tangled
-                skipped = [check.rule for check in checks if check.rule.profile == "prov"]
-                not_checked |= {rule: NotChecked(rule, TANGLED) for rule in skipped}
-                checks = [check for check in checks if check.rule not in skipped]
-            examination = Examination(asker, checks, self._pool)
-            faults += examination.faults()
-            not_checked |= examination.not_checked
-        findings = Wording(Namer(self.source.prefixes), self.entailment).findings(faults)
-        return Examined(
-            findings, [*catalogue.rules(*self._profiles)], list(not_checked.values()), applied
+            faults += examine(source, scope, found)
+        found.findings = Wording(Namer(self.source.prefixes), self.entailment).findings(faults)
+        found.not_checked = list({entry.rule: entry for entry in found.not_checked}.values())
+        return found
+
+    def _examine_stated(self, source: Engine, scope: Scope, found: Examined) -> list[Fault]:
+        census = self._usage(source, scope).census
+        views = (*standard_views(), *catalogue.views())
+        asker = Asker(source, scope, Rewriter(self.entailment, census, views))
+        terms = {name: terms_under(self.entailment, NAMESPACES[name]) for name in self._profiles}
+        checks = [
+            check
+            for profile, (its_properties, its_classes) in terms.items()
+            if its_properties & census.properties or its_classes & census.classes
+            for check in catalogue.checks(profile, as_written=source.as_written)
+        ]
+        found.applied |= bool(checks)
+        if faults := tangles(checks, asker):
+            skipped = [check.rule for check in checks if check.rule.profile == "prov"]
+            found.not_checked += (NotChecked(rule, TANGLED) for rule in skipped)
+            checks = [check for check in checks if check.rule not in skipped]
+        examination = Examination(asker, checks, self._pool)
+        faults += examination.faults()
+        found.not_checked += examination.not_checked.values()
+        return faults
+
+    def _examine_entailed(self, source: Engine, scope: Scope, found: Examined) -> list[Fault]:
+        used = self._usage(source, scope).census
+        try:
+            entailed = Entailed(
+                self._premises, source, scope, used, is_copy=source is not self.source
+            )
+        except IncompleteAnswer as error:
+            clouded = catalogue.rules(*self._profiles)
+            found.not_checked.append(NotChecked(inconsistent_check().rule, str(error), (), clouded))
+            # Two names that break a key may be one thing. Other faults hold whatever else follows.
+            faults = self._examine_stated(source, scope, found)
+            return [fault for fault in faults if "unifies" not in fault.check.header]
+        self._reasoned.read |= entailed.reads.properties | entailed.reads.classes
+        self._reasoned.derived |= entailed.derived
+        self._reasoned.undecided |= entailed.theory.undecided
+        faults = self._examine_stated(entailed.source, entailed.scope, found)
+        if entailed.source is not source:
+            del self._usages[entailed.source, entailed.scope]  # which would keep the copy alive
+        # What the axioms alone contradict is met in every scope, and reported in the first.
+        is_first = (source, scope) == (self.source, self.scopes[0])
+        return [*entailed.inconsistencies(of_axioms=is_first), *map(entailed.traced, faults)]
+
+    @cached_property
+    def _stated_axioms(self) -> list[Triple]:
+        return stated_axioms(self.source, self.graphs, self._ontology, self.usage.census)
+
+    @cached_property
+    def _needs_rules(self) -> bool:
+        return needs_rules(self.axioms, self.usage.census)
+
+    @cached_property
+    def _premises(self) -> Premises:
+        return Premises(
+            self._ontology,
+            self._stated_axioms,
+            self.source.keeps_labels,
+            self.entailment,
+            _read_by(self._profiles, self.entailment),
+            self.usage.census,
         )
 
     @cached_property
@@ -127,9 +175,29 @@ class Survey:
 
     @cached_property
     def _reach(self) -> Reach:
-        return Reach(self._usage_in_scope, self._profiles, self.axioms, self.entailment)
+        return Reach(
+            self._usage_in_scope, self._profiles, self.axioms, self.entailment, self._reasoned
+        )
 
     def _usage(self, source: Engine, scope: Scope) -> Usage:
         if (source, scope) not in self._usages:
             self._usages[source, scope] = usage_in(source, scope, self._pool)
         return self._usages[source, scope]
+
+
+def _read_by(profiles: Sequence[str], entailment: Entailment) -> Census:
+    """Every property and class that the checks of these profiles can see."""
+    properties: set[Term] = {step.property for step in entailment.type_properties()}
+    classes: set[Term] = set()
+    for profile in profiles:
+        own_properties, own_classes = terms_under(entailment, NAMESPACES[profile])
+        properties |= own_properties
+        classes |= own_classes
+        atoms = {atom for check in catalogue.checks(profile) for atom in find(check.query, Atom)}
+        for _, predicate, kind in atoms:
+            if predicate == RDF.type and isinstance(kind, NamedNode):
+                classes |= entailment.subclasses(kind)
+                properties |= {step.property for step in entailment.typing_steps(kind)}
+            elif isinstance(predicate, NamedNode):
+                properties |= {step.property for step in entailment.spellings(Step(predicate))}
+    return Census(frozenset(properties - {RDF.type}), frozenset(classes))

@@ -48,7 +48,8 @@ class Wording:
     def _finding(self, fault: Fault) -> Finding:
         rule, values = fault.check.rule, {**fault.values, "focus": fault.focus}
         message = filled(fault.check.message, values, self._words)
-        notes = tuple(dict.fromkeys([*self._why_typed(fault), *self._what_was_meant(fault)]))
+        own = [filled(note, values, self._words) for note in fault.notes]
+        notes = tuple(dict.fromkeys([*self._why_typed(fault), *own, *self._what_was_meant(fault)]))
         witness = tuple(map(self._relabelled_statement, fault.witness))
         focus = self._relabelled(fault.focus)
         extent = Extent(fault.focus, fault.knot or fault.witness)

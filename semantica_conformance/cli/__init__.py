@@ -17,6 +17,7 @@ from semantica_conformance.text import printable
 
 _COMMANDS = (
     "validate",
+    "entail",
     "rules",
     "run",
     "gate",

@@ -9,10 +9,16 @@ from semantica_conformance.inputs.syntaxes import SYNTAXES
 
 
 def input_options(command: Command) -> Command:
-    """Add `--input-format`, `--context` (as `contexts`), `--exclude` and `--merge`."""
-    command = click.option(
-        "--merge", is_flag=True, help="Judge the sources as one dataset, not each alone."
-    )(command)
+    """Add the `reading_options` and `--merge`."""
+    return reading_options(
+        click.option(
+            "--merge", is_flag=True, help="Judge the sources as one dataset, not each alone."
+        )(command)
+    )
+
+
+def reading_options(command: Command) -> Command:
+    """Add `--input-format`, `--context` (as `contexts`) and `--exclude`."""
     command = click.option(
         "--exclude", multiple=True, metavar="GLOB", help="Leave these files of a folder out."
     )(command)

@@ -1,7 +1,7 @@
 """The one interface through which files, stores and endpoints are asked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -15,6 +15,7 @@ from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.rdf.terms import GraphName as GraphName
 from semantica_conformance.rdf.terms import Row as Row
 from semantica_conformance.rdf.terms import Term as Term
+from semantica_conformance.rdf.vocabulary import RDF
 from semantica_conformance.sparql.tree import Select
 
 
@@ -29,6 +30,15 @@ class ChangedTimes(NamedTuple):
     how: str
     cuts_clock_readings: bool = False
     """Whether it keeps less than the microseconds that common clocks give."""
+
+
+class Selection(NamedTuple):
+    """The statements of a scope that have one of the properties, or give one of the classes."""
+
+    scope: Scope
+    properties: Set[Term]
+    classes: Set[Term]
+    """A blank node among them stands for every class that is one."""
 
 
 class Engine(ABC):
@@ -98,6 +108,29 @@ class Engine(ABC):
     ) -> Iterator[Quad]:
         """All statements, or at least those in the `chosen` graphs and, from the other graphs,
         those whose property or class begins as one in `everywhere`."""
+
+    def copy(self, *selections: Selection) -> list[list[Quad]]:
+        """The statements of each selection, whose blank nodes can be compared with each other."""
+        return [list(self._selected(s)) if s.properties or s.classes else [] for s in selections]
+
+    @property
+    def keeps_labels(self) -> bool:
+        """Whether blank nodes can be compared across all answers."""
+        return True
+
+    def _selected(self, selection: Selection) -> Iterator[Quad]:
+        scope, properties, classes = selection
+        has_blank = BlankNode in map(type, classes)
+        for quad in self._having(properties | {RDF.type} if classes else properties):
+            if scope.reads(quad.graph_name) and (
+                quad.predicate in properties
+                or quad.object in classes
+                or (has_blank and type(quad.object) is BlankNode)
+            ):
+                yield quad
+
+    def _having(self, properties: Set[Term]) -> Iterator[Quad]:
+        return (quad for quad in self.statements() if quad.predicate in properties)
 
     def matching(
         self,

@@ -61,7 +61,18 @@ class EmbeddedSource(Engine):
         value: Term | None = None,
         graph: GraphName | DefaultGraph | None = None,
     ) -> Iterator[Quad]:
-        for quad in self.store.quads_for_pattern(subject, None, value, self._only_graph or graph):
+        return self._revealed(
+            self.store.quads_for_pattern(subject, None, value, self._only_graph or graph)
+        )
+
+    def _having(self, properties: Set[Term]) -> Iterator[Quad]:
+        for each in sorted((p for p in properties if type(p) is NamedNode), key=str):
+            yield from self._revealed(
+                self.store.quads_for_pattern(None, each, None, self._only_graph)
+            )
+
+    def _revealed(self, quads: Iterable[Quad]) -> Iterator[Quad]:
+        for quad in quads:
             found = quad.object
             if self._only_graph or (self.as_written and type(found) is Literal):
                 found = reveal(found) if type(found) is Literal else found

@@ -1,6 +1,6 @@
 """The axioms that checks are rewritten under: the standards', and the user's own."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import cast
 
@@ -15,8 +15,9 @@ from semantica_conformance.reasoning.views import ONLY, View
 from semantica_conformance.resources import bundled
 from semantica_conformance.sparql.tree import Atom, O, S, group
 
-_ABOUT_DATA = {OWL.sameAs, OWL.differentFrom, OWL.Nothing}
-"""Graphs may hold millions of these, and their use alone is telling."""
+ROLE_DOMAIN = Triple(PROV.hadRole, RDFS.domain, PROV.Influence)
+"""Checks leave it out. A role is an attribute, but by its domain alone it would turn an agent with
+a role into a relation statement that has no arguments."""
 
 
 @cache
@@ -42,10 +43,7 @@ def checking_entailment(user_axioms: Iterable[Triple] = ()) -> Entailment:
 
 @lru_cache(maxsize=8)
 def _closure(user_axioms: frozenset[Triple]) -> Entailment:
-    # A role is an attribute. By its domain alone it would turn an agent with a role into a
-    # relation statement that has no arguments.
-    role_domain = Triple(PROV.hadRole, RDFS.domain, PROV.Influence)
-    return Entailment(a for a in (*standard_axioms(), *user_axioms) if a != role_domain)
+    return Entailment(a for a in (*standard_axioms(), *user_axioms) if a != ROLE_DOMAIN)
 
 
 def chain_views(axioms: Sequence[Triple]) -> Iterator[View]:
@@ -90,13 +88,9 @@ def axioms_in(
     scope: Scope,
     properties: frozenset[Term],
     classes: frozenset[Term],
-    is_unapplied: Callable[[Term], bool] = lambda _: False,
 ) -> list[Triple]:
     """The axioms in a source that uses these terms, in one answer so that blank nodes match."""
-    constructs = set(filter(is_unapplied, properties | classes)) - _ABOUT_DATA
-    lists = (RDF.first, RDF.rest) if constructs else ()
-    wanted = properties & {*APPLIED_AXIOMS, *constructs, *lists}
-    atoms = [Atom(S, p, O) for p in wanted] + [Atom(S, RDF.type, c) for c in classes & constructs]
+    atoms = [Atom(S, p, O) for p in properties & {*APPLIED_AXIOMS}]
     return [quad.triple for quad in stated(source, scope, atoms)]
 
 

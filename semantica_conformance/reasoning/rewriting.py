@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
-from pyoxigraph import NamedNode, Variable
+from pyoxigraph import NamedNode, Triple, Variable
 
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import PROV, RDF, SC
@@ -39,8 +39,17 @@ from semantica_conformance.sparql.tree import (
 class Census:
     """The properties and classes that occur in a scope."""
 
-    properties: frozenset[Term]
-    classes: frozenset[Term]
+    properties: frozenset[Term] = frozenset()
+    classes: frozenset[Term] = frozenset()
+
+    def __or__(self, other: "Census") -> "Census":
+        return Census(self.properties | other.properties, self.classes | other.classes)
+
+    def covers(self, triple: Triple) -> bool:
+        predicate = triple.predicate
+        return (
+            triple.object in self.classes if predicate == RDF.type else predicate in self.properties
+        )
 
 
 class Rewriter:

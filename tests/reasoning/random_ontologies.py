@@ -146,3 +146,12 @@ class Maker:
                 lambda: "[] a owl:AllDifferent ; owl:distinctMembers ( :b :a )",
             ),
         )
+
+
+def prov_document(seed):
+    """Axioms and data in which some classes and properties are PROV's."""
+    pick = random.Random(-seed).sample
+    classes = pick(["prov:Entity", "prov:Activity"], 1 + seed % 2)
+    properties = pick(["prov:wasDerivedFrom", "prov:wasDerivedFrom", "prov:used"], 1)
+    axioms, data = Maker(seed, classes, properties).document()
+    return axioms, data + ":z0 a prov:Entity .\n"

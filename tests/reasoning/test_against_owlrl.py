@@ -1,14 +1,18 @@
 """Random ontologies with data. Set RANDOM_GRAPHS for a longer run."""
 
 import os
+from graphlib import CycleError, TopologicalSorter
 
 import pytest
+from pyoxigraph import NamedNode, Quad
 
-from semantica_conformance.rdf.vocabulary import OWL, RDFS
+from semantica_conformance import Verdict
+from semantica_conformance.rdf.vocabulary import OWL, PROV, RDFS
 from semantica_conformance.reasoning.rl.closure import Closure
 from semantica_conformance.reasoning.rl.values import DATATYPES
+from tests.endpoints.comparing import checked
 from tests.reasoning import owlrl_oracle
-from tests.reasoning.random_ontologies import LITERALS, Maker, triples
+from tests.reasoning.random_ontologies import HEAD, LITERALS, Maker, prov_document, triples
 
 GRAPHS = int(os.environ.get("RANDOM_GRAPHS", "60"))
 BATCHES = [range(start, min(start + 500, GRAPHS)) for start in range(0, GRAPHS, 500)]
@@ -21,14 +25,15 @@ def comparable(statements):
     """By value, and without what the oracle leaves out or pads, or what says nothing."""
     same = {(t.subject, t.object) for t in statements if t.predicate == OWL.sameAs}
     orders = {*ORDERS, *(alias for alias, order in same if order in ORDERS)}
+    valued = {*VALUES, *(name for name, value in same if value in VALUES)}
     return {
         (s, p, VALUES.get(o, o))
         for s, p, o in statements
         if not (p in orders and (s == o or (s, o) in same)) and not (p == OWL.sameAs and s == o)
         if p not in PADDED and not {s, o} <= {OWL.Thing, OWL.Nothing, OWL.Class}
         if o not in (RDFS.Datatype, OWL.AnnotationProperty)
-        and not (p == OWL.differentFrom and o in VALUES)
-        if s not in DATATYPES and not (o in DATATYPES and any((s, v) in same for v in VALUES))
+        and not (p == OWL.differentFrom and o in valued)
+        if s not in DATATYPES and not (o in DATATYPES and s in valued)
     }
 
 
@@ -74,3 +79,51 @@ def test_one_graph_leaves_nothing_behind_for_the_next(seeds):
         after, alone = used.of(data), Closure(axioms).of(data)
         assert bool(after.inconsistencies) == bool(alone.inconsistencies), seed
         assert comparable(after.statements) == comparable(alone.statements), seed
+
+
+PROV_AXIOMS = triples("""
+    prov:Entity a owl:Class ; owl:disjointWith prov:Activity . prov:Activity a owl:Class .
+    prov:wasDerivedFrom rdfs:domain prov:Entity ; rdfs:range prov:Entity .
+    prov:used rdfs:domain prov:Activity ; rdfs:range prov:Entity .
+""")
+
+
+def expected_verdict(statements):
+    """In these terms, the only faults are c55, a derivation cycle and a literal for a node."""
+    entailed, is_inconsistent = owlrl_oracle.closure(PROV_AXIOMS + statements)
+    if any(t.predicate == OWL.sameAs and t.object in VALUES for t in entailed):
+        return None  # a node that is a literal, of which PROV says nothing
+    links = [t for t in entailed if t.predicate in (PROV.wasDerivedFrom, PROV.used)]
+    order = TopologicalSorter()
+    for link in links:
+        order.add(link.subject, *[link.object] * (link.predicate == PROV.wasDerivedFrom))
+    try:
+        order.prepare()
+    except CycleError:
+        return Verdict.INVALID
+    is_faulty = is_inconsistent or any(link.object in VALUES for link in links)
+    return Verdict.INVALID if is_faulty else Verdict.VALID
+
+
+def validated(seed, folder):
+    """With the axioms beside the data, in a graph of their own, or in an ontology, by turns."""
+    axioms, data = prov_document(seed)
+    # These lines say something of things too, which holds only in the graph that says it.
+    place = 0 if " :is " in axioms or ":z :f" in axioms else seed % 3
+    if place == 2:
+        (folder / "ontology.ttl").write_text(HEAD + axioms)
+        return checked([Quad(*t) for t in triples(data)], ontologies=[folder / "ontology.ttl"])
+    home = NamedNode("urn:axioms") if place else None
+    quads = [*(Quad(*t, home) for t in triples(axioms)), *(Quad(*t) for t in triples(data))]
+    return checked(quads, bundles=True)
+
+
+@pytest.mark.parametrize("seeds", BATCHES, ids=str)
+def test_the_verdict_is_that_of_owlrls_closure(seeds, tmp_path):
+    verdicts = set()
+    for seed in seeds:
+        text = "".join(prov_document(seed))
+        if expected := expected_verdict(triples(text)):
+            assert validated(seed, tmp_path).verdict == expected, f"seed {seed}\n{text}"
+            verdicts.add(expected)
+    assert verdicts == {Verdict.VALID, Verdict.INVALID}

@@ -12,7 +12,8 @@ from semantica_conformance import certify, render, validate
 from semantica_conformance.checks.coverage import listed
 from semantica_conformance.rdf.vocabulary import OWL, PROV, TIME
 from semantica_conformance.reasoning.axioms import checking_entailment, standard_terms
-from semantica_conformance.reasoning.entailment import APPLIED_AXIOMS, Step
+from semantica_conformance.reasoning.entailment import Step
+from semantica_conformance.reasoning.rl.ontology import RULE_TERMS
 from semantica_conformance.resources import bundled
 from tests.certificates.support import outcomes
 from tests.support import SHARED, needs_shared
@@ -137,7 +138,7 @@ def terms_that_checks_read():
         for word in line.replace("stated:", "prov:").replace("only:", "prov:").split()
     }
     spaces = {"prov": PROV.iri, "time": TIME.iri, "sc": "urn:semantica-conformance:"}
-    read = {*APPLIED_AXIOMS, OWL.imports}
+    read = {*RULE_TERMS, OWL.imports}
     for prefix, _, name in (word.partition(":") for word in words):
         if prefix in spaces and name.isalnum():
             term = NamedNode(spaces[prefix] + name)

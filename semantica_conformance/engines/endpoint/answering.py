@@ -9,9 +9,14 @@ from typing import cast
 
 from pyoxigraph import Literal, NamedNode, Quad, Variable
 
-from semantica_conformance.engines.base import ChangedTimes, Engine
+from semantica_conformance.engines.base import ChangedTimes, Engine, Selection
 from semantica_conformance.engines.endpoint import times
-from semantica_conformance.engines.endpoint.copying import Copier, download, properties_read
+from semantica_conformance.engines.endpoint.copying import (
+    Copier,
+    download,
+    properties_read,
+    selected,
+)
 from semantica_conformance.engines.endpoint.dialect import Dialect, Question, known_dialects
 from semantica_conformance.engines.endpoint.paging import QueryRefused
 from semantica_conformance.engines.scope import Graphs, Scope
@@ -108,6 +113,13 @@ class RemoteEngine(Engine):
     ) -> Iterator[Quad]:
         self.graphs()  # which may change the dialect
         return download(self.dialect, chosen, everywhere)
+
+    def copy(self, *selections: Selection) -> list[list[Quad]]:
+        return selected(self.dialect, selections)
+
+    @property
+    def keeps_labels(self) -> bool:
+        return self.dialect.keeps_labels
 
     def keeps(self, datatype: NamedNode) -> bool:
         text = "2000-01-01T00:00:00Z" if datatype == XSD.dateTimeStamp else "0"

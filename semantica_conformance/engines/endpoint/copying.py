@@ -7,6 +7,7 @@ from typing import cast
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Variable
 
+from semantica_conformance.engines.base import Selection
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.engines.endpoint.dialect import Dialect
 from semantica_conformance.engines.endpoint.paging import number
@@ -38,7 +39,7 @@ from semantica_conformance.sparql.tree import (
 )
 
 MOST_COPIED = 2_000_000
-"""The most statements that one built-in check may fetch."""
+"""The most statements that one built-in check, or the reasoner, may fetch."""
 
 _NODES_PER_QUERY = 500
 _STATEMENT = Atom(S, P, O)
@@ -73,6 +74,60 @@ def download(dialect: Dialect, chosen: Sequence[str], everywhere: Sequence[str])
     return (q for q in quads if q.graph_name in listed or q.graph_name not in graphs.system)
 
 
+def selected(dialect: Dialect, selections: Sequence[Selection]) -> list[list[Quad]]:
+    """From one answer, as a server may relabel blank nodes in each."""
+    part, engine = Variable("_part"), dialect.engine
+    answers: list[list[Quad]] = [[] for _ in selections]
+    branches = [
+        Group((placed(pattern, selection.scope), *constants, Bind(Literal(n), part)))
+        for n, selection in enumerate(selections)
+        for pattern, *constants in _patterns(selection)
+    ]
+    if not branches:
+        return answers
+    where = group(union(branches))
+    if (size := _size(dialect, where)) > MOST_COPIED:
+        raise IncompleteAnswer(
+            f"the {size:,} statements that the axioms bear on are more than the "
+            f"{MOST_COPIED:,} that may be fetched from an endpoint. Check an export of it"
+        )
+    doing(f"Fetching {size:,} statements that the axioms bear on")
+    by_graph = any(selection.scope.each for selection in selections)
+    columns: tuple[Variable | Bind, ...] = (
+        part,
+        *[GRAPH] * by_graph,
+        S,
+        P,
+        O,
+        *dialect.exact_columns,
+    )
+    for row in engine.select(printed(dialect.finished(Select(columns, where)))):
+        n = number(row[part.value])
+        answers[n].append(_quad(dialect, row, selections[n].scope.graph))
+    return answers
+
+
+def _patterns(selection: Selection) -> Iterator[tuple[Atom | Group] | tuple[Group, Bind]]:
+    _, properties, classes = selection
+    for some in _in_batches(properties):
+        yield (Group((_STATEMENT, Filter(call("IN", P, *some)))),)
+    tests = [call("IN", O, *some) for some in _in_batches(classes)]
+    for test in tests + [call("ISBLANK", O)] * (BlankNode in map(type, classes)):
+        yield Group((Atom(S, RDF.type, O), Filter(test))), Bind(RDF.type, P)
+
+
+def _in_batches(terms: Iterable[Term]) -> Iterator[list[NamedNode]]:
+    names = sorted((term for term in terms if isinstance(term, NamedNode)), key=str)
+    return (names[n : n + _NODES_PER_QUERY] for n in range(0, len(names), _NODES_PER_QUERY))
+
+
+def _size(dialect: Dialect, where: Group) -> int:
+    counting = Select((Bind(Aggregate("COUNT", None), Variable("n")),), where)
+    return sum(
+        number(row.get("n")) for row in dialect.engine.select(printed(dialect.finished(counting)))
+    )
+
+
 class Copier:
     """Makes copies of one scope, which `scope.copied()` reads."""
 
@@ -105,10 +160,8 @@ class Copier:
 
         def touching(end: Variable, terms: Iterable[Term]) -> Iterator[Quad]:
             named = (self._dialect.named(t) if isinstance(t, BlankNode) else t for t in terms)
-            names = sorted((term for term in named if isinstance(term, NamedNode)), key=str)
-            for start in range(0, len(names), _NODES_PER_QUERY):
-                test = Filter(call("IN", end, *names[start : start + _NODES_PER_QUERY]))
-                yield from self._quads(properties, test, *in_graphs)
+            for some in _in_batches(named):
+                yield from self._quads(properties, Filter(call("IN", end, *some)), *in_graphs)
 
         near = [*touching(S, nodes), *touching(O, nodes)]
         neighbours = {end for quad in near for end in (quad.subject, quad.object)} - nodes
@@ -127,11 +180,7 @@ class Copier:
 
     def _counted(self, properties: Properties) -> list[Quad]:
         where, name = group(placed(_having(properties), self._scope)), self._dialect.name
-        counting = Select((Bind(Aggregate("COUNT", None), Variable("n")),), where)
-        size = sum(
-            number(row.get("n"))
-            for row in self._dialect.engine.select(printed(self._dialect.finished(counting)))
-        )
+        size = _size(self._dialect, where)
         if size > MOST_COPIED and self._vetted:
             raise IncompleteAnswer(
                 f"{name} cannot decide it, and the {size:,} statements that it reads are "
@@ -156,12 +205,10 @@ def _fetched(
     dialect: Dialect, *where: Part, by_graph: bool, home: GraphName | None = None
 ) -> list[Quad]:
     columns: tuple[Variable | Bind, ...] = (*[GRAPH] * by_graph, S, P, O, *dialect.exact_columns)
-    return [
-        Quad(
-            cast(NamedNode, row["s"]),
-            cast(NamedNode, row["p"]),
-            dialect.exact(row),
-            cast(GraphName | None, row.get(GRAPH.value, home)),
-        )
-        for row in dialect.engine.select(printed(dialect.finished(Select(columns, group(*where)))))
-    ]
+    rows = dialect.engine.select(printed(dialect.finished(Select(columns, group(*where)))))
+    return [_quad(dialect, row, home) for row in rows]
+
+
+def _quad(dialect: Dialect, row: Row, home: GraphName | None) -> Quad:
+    graph = cast(GraphName | None, row.get(GRAPH.value, home))
+    return Quad(cast(NamedNode, row["s"]), cast(NamedNode, row["p"]), dialect.exact(row), graph)

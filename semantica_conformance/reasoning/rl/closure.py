@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pyoxigraph import BlankNode, NamedNode, Triple
 
-from semantica_conformance.engines.base import Term
 from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import OWL, RDF, SC
 from semantica_conformance.reasoning.axioms import is_in, standard_terms
 from semantica_conformance.reasoning.rl.inconsistencies import Inconsistency, inconsistencies

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal, Triple
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.reasoning.rl.proofs import Proofs
 from semantica_conformance.reasoning.rl.reasoner import Reasoner
 from semantica_conformance.reasoning.rl.terms import Fact

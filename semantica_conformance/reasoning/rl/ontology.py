@@ -1,14 +1,16 @@
 """Tells axioms, which hold in every graph of a source, from what one graph says of its things."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cache
 
 from pyoxigraph import BlankNode, Literal, Triple
 
-from semantica_conformance.engines.base import Term
-from semantica_conformance.rdf.vocabulary import OWL, PROV, RDF, RDFS, TIME
-from semantica_conformance.reasoning.axioms import standard_axioms
+from semantica_conformance.engines.base import Engine, Selection
+from semantica_conformance.engines.scope import Graphs, everything
+from semantica_conformance.rdf.terms import Term
+from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS, TIME
+from semantica_conformance.reasoning.axioms import ROLE_DOMAIN, standard_axioms
 from semantica_conformance.reasoning.entailment import APPLIED_AXIOMS, Entailment, Step, reachable
 from semantica_conformance.reasoning.rewriting import Census
 from semantica_conformance.reasoning.rl.outside import OUTSIDE_CLASSES, OUTSIDE_PROPERTIES
@@ -78,6 +80,29 @@ def axiom_terms(known: Iterable[Triple]) -> Census:
     return Census(frozenset(step.property for step in steps), frozenset(classes))
 
 
+def stated_axioms(
+    source: Engine, graphs: Graphs, ontology: Sequence[Triple], used: Census
+) -> list[Triple]:
+    """The axioms in any graph of a source that uses these terms."""
+    found: list[Triple] = []
+    asked = None
+    while asked != (asked := axioms_selection([*ontology, *found], used, graphs)):
+        found = axioms_among([quad.triple for quad in source.copy(asked)[0]], ontology, used)
+    return found
+
+
+def axioms_selection(known: Iterable[Triple], used: Census, graphs: Graphs) -> Selection:
+    """Where `axioms_among` must look."""
+    terms = axiom_terms(known)
+    properties = {*terms.properties} & used.properties
+    if not properties <= {*APPLIED_AXIOMS}:
+        properties.update(_CELLS)
+    if graphs.named:  # in a single graph, equalities are met with the data
+        properties.add(OWL.sameAs)
+    properties = (properties & used.properties) - {RDF.type}
+    return Selection(everything(graphs), properties, terms.classes & used.classes)
+
+
 def axioms_among(
     statements: Sequence[Triple], ontology: Sequence[Triple], used: Census
 ) -> list[Triple]:
@@ -85,6 +110,8 @@ def axioms_among(
     by_term: dict[Term, list[Triple]] = defaultdict(list)
     for triple in statements:
         by_term[term_of(triple)].append(triple)
+    if not statements:
+        return []
     links = _by_node(by_term[OWL.sameAs], both_ends=True)
     cells = _by_node([*by_term[RDF.first], *by_term[RDF.rest]], both_ends=False)
     vocabulary = {*used.properties, *used.classes, *filter(None, _TERMS)}
@@ -132,13 +159,20 @@ def _connected(starts: Iterable[Term], about: dict[Term, list[Triple]]) -> dict[
     return {triple: None for node in nodes for triple in about.get(node, ())}
 
 
+def idle_restrictions(axioms: Sequence[Triple]) -> set[Term]:
+    """The blank restrictions that are only superclasses: to be in one leads to nothing further."""
+    parts = Counter(a.subject for a in axioms if term_of(a) not in (OWL.Restriction, OWL.Class))
+    kinds = (OWL.someValuesFrom, OWL.allValuesFrom, OWL.hasValue)
+    plain = {a.subject for a in axioms if a.predicate in kinds and parts[a.subject] == 2}
+    above = (RDFS.subClassOf, RDFS.domain, RDFS.range)
+    used = {axiom.object for axiom in axioms if axiom.predicate not in above}
+    return {node for node in plain - used if type(node) is BlankNode}
+
+
 def without_standard(ontology: Sequence[Triple]) -> list[Triple]:
     """Leave out what repeats the standards' own restrictions, which the profiles check."""
     shapes, known = _restrictions(ontology), _standard_restrictions()
     return [axiom for axiom in ontology if shapes.get(axiom) not in known and axiom != ROLE_DOMAIN]
-
-
-ROLE_DOMAIN = Triple(PROV.hadRole, RDFS.domain, PROV.Influence)
 
 
 @cache

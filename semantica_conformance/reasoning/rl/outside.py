@@ -1,11 +1,11 @@
 """Finds the axioms that OWL 2 RL's grammar does not allow. They are listed, and decide nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from pyoxigraph import BlankNode, Literal, Triple
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS
 
 OUTSIDE_PROPERTIES = frozenset[Term](
@@ -24,6 +24,7 @@ UNSUPPORTED = frozenset[Term](
         *("real", "rational"),
     )
 )
+OUTSIDE = OUTSIDE_PROPERTIES | OUTSIDE_CLASSES | UNSUPPORTED
 
 _AT_MOST = (OWL.maxCardinality, OWL.maxQualifiedCardinality)
 _LISTS = (
@@ -57,7 +58,7 @@ _NESTING = (
 )
 
 
-def outside_rl(axioms: Sequence[Triple]) -> Iterator[tuple[Term, str]]:
+def outside_rl(axioms: Sequence[Triple], used: Set[Term]) -> Iterator[tuple[Term, str]]:
     """Each construct, with the use of it that is outside the profile, or "" for any use."""
     about: dict[Term, list[Triple]] = defaultdict(list)
     placed: list[tuple[Term, str]] = []
@@ -80,6 +81,10 @@ def outside_rl(axioms: Sequence[Triple]) -> Iterator[tuple[Term, str]]:
     for axiom in axioms:
         if axiom.predicate in _LISTS and not _is_list(axiom.object, about):
             yield axiom.predicate, " without a whole RDF list"
+    yield from ((term, "") for term in used & UNSUPPORTED)
+    if BlankNode in map(type, used):  # a class that no axiom names is there to be given to things
+        linked = {axiom.object for axiom in axioms} | {node for node, _ in placed}
+        placed += ((node, _ABOVE) for node in about.keys() - linked if type(node) is BlankNode)
     seen = set(placed)
     while placed:
         node, place = placed.pop()

@@ -88,7 +88,7 @@ class Proofs:
                     elif reason[0] is not SAME_VALUE or min(fact[::2]) >= len(VOCABULARY):
                         rules[reason[0].name] = None
                         groups.append(reason[1] + reason[0].because)
-        return Explanation(tuple(statements), tuple(reversed(rules)))
+        return Explanation(tuple(statements), tuple(filter(None, reversed(rules))))
 
     def origin(self, fact: Fact) -> Fact:
         """The fact before its terms were replaced by their equals."""

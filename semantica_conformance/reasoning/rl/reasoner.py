@@ -7,7 +7,8 @@ from collections import ChainMap, defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from graphlib import CycleError, TopologicalSorter
+from itertools import islice, pairwise
 from typing import Any
 
 from pyoxigraph import Literal, NamedNode, Triple
@@ -23,7 +24,14 @@ from semantica_conformance.reasoning.rl.proofs import (
     Proofs,
     Reason,
 )
-from semantica_conformance.reasoning.rl.rules import LIST, RULES, Rule, instances, substituted
+from semantica_conformance.reasoning.rl.rules import (
+    AT_MOST_ONE,
+    LIST,
+    RULES,
+    Rule,
+    instances,
+    substituted,
+)
 from semantica_conformance.reasoning.rl.terms import (
     DATATYPE_NUMBERS,
     FIRST,
@@ -38,6 +46,8 @@ from semantica_conformance.reasoning.rl.terms import (
 from semantica_conformance.reasoning.rl.values import FAMILIES, holds, is_supported
 
 _GROWTH = 20
+_MOST_CYCLES = 10
+_COMPARED_ON = NUMBERS["comparedOn"]
 _REFLEXIVE, _OF_TYPE = Rule("eq-ref"), Rule("dt-type2")
 _NOT_OF_TYPE, _DIFFERENT = Rule("dt-not-type"), Rule("dt-diff")
 
@@ -59,6 +69,8 @@ class Reasoner:
         """The unsupported datatypes whose values a rule would have had to compare."""
         self.preferred: set[int] = set()
         """Terms that stand for their equals."""
+        self.idle: set[int] = set()
+        """Restrictions whose subclasses are not worth finding, which takes quadratic time."""
         self._eager = eager
         self._limit = limit
         self._room = float("inf") if limit is None else limit
@@ -100,8 +112,24 @@ class Reasoner:
         """Those stated or derived after the first `count`, in order."""
         return list(islice(reversed(self.reasons), len(self.reasons) - count))[::-1]
 
-    def is_awake(self, rule: Rule) -> bool:
-        return rule in self._awake
+    def close_cycles(self, transitivity: Rule) -> None:
+        """Apply the rule only around some cycles. Finding one is linear, and a closure is not."""
+        link = transitivity.head[0][1]
+        before: dict[int, list[int]] = defaultdict(list)
+        for s, _, o in self.index.matching((-1, link, -2)):
+            before[o].append(s)
+        for _ in range(_MOST_CYCLES):
+            try:
+                TopologicalSorter(before).prepare()
+                break
+            except CycleError as error:
+                start, *nodes = error.args[1]
+            for node, after in pairwise(nodes):
+                steps = (start, link, node), (node, link, after)
+                self._derive((start, link, after), (transitivity, steps))
+            for node in nodes:
+                del before[node]
+        self._saturate()
 
     @contextmanager
     def supposing(self) -> Iterator[Proofs]:
@@ -170,6 +198,8 @@ class Reasoner:
             return self._rename(fact)
         if p == SAME and s != o:
             return self._merge(fact)
+        if p == _COMPARED_ON and s in self.idle:
+            return
         if self._wanted:
             self._introduce(term for term in fact if term not in index.uses)
         if self._journal is not None and fact not in index:
@@ -192,7 +222,7 @@ class Reasoner:
             if isinstance(reason, tuple) and reason[0].name in rule.ignores:
                 return
         reasons = self.reasons
-        start = {s: fact[0], o: fact[2]}
+        start, first = {s: fact[0], o: fact[2]}, None
         for binding in self.index.joined(others, start) if others else (start,):
             if not rule.head:
                 self._match_without_head(rule, binding)
@@ -202,8 +232,12 @@ class Reasoner:
                 if new not in reasons:
                     matched = substituted(rule.body, binding) if others else (fact,)
                     self._derive(new, (rule, matched))
-                if p == SAME and self._differ(new[0], new[2]):
-                    return  # one clash is enough, and each pair of values would be another
+                if p == SAME:
+                    # Of n values that must be one, n pairs are enough, and so is one clash.
+                    first = first or new
+                    is_past = new[0] != first[0] and new[2] != first[2] and rule.name in AT_MOST_ONE
+                    if is_past or self._differ(new[0], new[2]):
+                        return
 
     def _match_without_head(self, rule: Rule, binding: Binding) -> None:
         matched = substituted(rule.body, binding)

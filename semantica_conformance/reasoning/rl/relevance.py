@@ -18,6 +18,7 @@ EVERY_TYPE: Key = (TYPE, ANY)
 _OF_ANY_TERM = {EVERY_TYPE, (SAME, ANY), *((TYPE, datatype) for datatype in DATATYPE_NUMBERS)}
 _CHECKED_BY_THE_REASONER = _OF_ANY_TERM - {EVERY_TYPE, (TYPE, NUMBERS["Literal"])}
 _COPYING = {"prp-spo1", "prp-eqp1", "prp-eqp2", "prp-inv1", "prp-inv2", "prp-symp"}
+_NO_CYCLE = {"prp-irp", "prp-asyp"}
 _ENDS_ONLY = {"prp-dom", "prp-rng", "cls-svf2"}
 """A path has the same ends as its first and last steps, so these need no transitive closure."""
 PATHS: Skipped = frozenset(["prp-trp"])
@@ -28,6 +29,8 @@ class Plan(NamedTuple):
     reads: set[Key]
     reads_everything: bool
     """Whether a rule reads owl:sameAs, which holds between each term and itself."""
+    orders: list[Rule]
+    """For each transitive property that may have no cycle, the rule that makes its paths."""
 
 
 def key_of(atom: Fact, find: Callable[[int], int]) -> Key:
@@ -61,6 +64,8 @@ def plan(
             keys = [other for other in writers if other[0] == TYPE]
         return (rule for each in keys for rule in writers.get(each, ()))
 
+    paths = {r.head[0][1]: r for r in live if r.name in PATHS and len(r.body) == 2}
+    orders: dict[Rule, None] = {}
     chosen: dict[tuple[Rule, Skipped], None] = {}
     demands: set[tuple[Key, Skipped]] = set()
     waiting = [(rule, Skipped()) for rule in live if not rule.head]
@@ -77,13 +82,17 @@ def plan(
         rule, skipped = aim = waiting.pop()
         if aim not in chosen:
             chosen[aim] = None
-            if rule.name not in _COPYING:
+            if rule.name in _NO_CYCLE and (path := paths.get(rule.body[0][1])):
+                orders[path], skipped = None, PATHS
+            elif rule.name not in _COPYING:
                 skipped = PATHS if rule.name in _ENDS_ONLY else rule.ignores
             for atom in rule.body:
                 demand(key_of(atom, find), skipped)
     wanted = {rule for rule, _ in chosen}
     is_reflexive = any(atom[1] == SAME for rule in wanted for atom in rule.body)
-    return Plan([r for r in live if r in wanted], {key for key, _ in demands}, is_reflexive)
+    return Plan(
+        [r for r in live if r in wanted], {key for key, _ in demands}, is_reflexive, [*orders]
+    )
 
 
 def _live(rules: Iterable[Rule], present: set[Key], find: Callable[[int], int]) -> list[Rule]:

@@ -2,7 +2,8 @@
 
 A row reads `name: axiom | statements => conclusions`. Each match of the axiom makes a rule of the
 rest, so a statement meets only the rules about its own property or class. Equality, and the rules
-that look into literals, are in the reasoner itself.
+that look into literals, are in the reasoner itself. `direct...` and `comparedOn` are the
+reasoner's own properties, which only narrow joins.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -82,15 +83,16 @@ scm-dom1: p domain c, c directSubClassOf d => p domain d
 scm-dom2: q domain c, p directSubPropertyOf q => p domain c
 scm-rng1: p range c, c directSubClassOf d => p range d
 scm-rng2: q range c, p directSubPropertyOf q => p range c
-scm-hv: c hasValue y, c onProperty p, d hasValue y, d onProperty q, p subPropertyOf q
+: r onProperty p => r comparedOn p
+scm-hv: c hasValue y, c onProperty p, d hasValue y, d comparedOn q, p subPropertyOf q
     => c subClassOf d
-scm-svf1: c someValuesFrom y, c onProperty p, d someValuesFrom z, d onProperty p, y subClassOf z
+scm-svf1: c someValuesFrom y, c onProperty p, d someValuesFrom z, d comparedOn p, y subClassOf z
     => c subClassOf d
-scm-svf2: c someValuesFrom y, c onProperty p, d someValuesFrom y, d onProperty q, p subPropertyOf q
+scm-svf2: c someValuesFrom y, c onProperty p, d someValuesFrom y, d comparedOn q, p subPropertyOf q
     => c subClassOf d
-scm-avf1: c allValuesFrom y, c onProperty p, d allValuesFrom z, d onProperty p, y subClassOf z
+scm-avf1: c allValuesFrom y, c onProperty p, d allValuesFrom z, d comparedOn p, y subClassOf z
     => c subClassOf d
-scm-avf2: c allValuesFrom y, c onProperty p, d allValuesFrom y, d onProperty q, p subPropertyOf q
+scm-avf2: c allValuesFrom y, c comparedOn p, d allValuesFrom y, d onProperty q, p subPropertyOf q
     => d subClassOf c
 scm-int: c intersectionOf list | => c subClassOf item
 scm-uni: c unionOf list | => item subClassOf c
@@ -117,6 +119,7 @@ SIMPLE = frozenset(
     ]
 )
 """The rules that the rewriting of checks applies too."""
+AT_MOST_ONE = frozenset(["cls-maxc2", "cls-maxqc3", "cls-maxqc4"])
 TRANSITIVE = frozenset(["prp-trp", "scm-sco", "scm-spo"])
 RESTATING = frozenset(
     f"scm-{name}"
@@ -203,7 +206,8 @@ def instances(
     for item in items if LIST in binding else [_ITEM]:
         known[_ITEM] = item
         body, head = substituted(template.body, known), substituted(template.head, known)
-        if body != head:
+        # An owl:Nothing is in every class, which would bury the one contradiction in others.
+        if body != head and not (head and body == ((_X, TYPE, NUMBERS["Nothing"]),)):
             yield Rule(name, body, head, because, ignores=template.ignores)
 
 

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from pyoxigraph import Literal, Triple
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS, XSD
 from semantica_conformance.reasoning.rl.values import DATATYPES, Value, value_of
 
@@ -31,8 +31,7 @@ VOCABULARY: dict[str, Term | None] = {
     **{name: OWL[name] for name in _OWL_NAMES.split()},
     **{datatype.value.partition("#")[2]: datatype for datatype in DATATYPES},
     **{digit: Literal(digit, datatype=XSD.nonNegativeInteger) for digit in "01"},
-    "directSubClassOf": None,
-    "directSubPropertyOf": None,
+    **dict.fromkeys(["directSubClassOf", "directSubPropertyOf", "comparedOn"]),
 }
 NUMBERS = {name: number for number, name in enumerate(VOCABULARY)}
 SAME, TYPE, FIRST, REST, NIL = range(5)

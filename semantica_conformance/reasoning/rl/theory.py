@@ -12,13 +12,13 @@ from typing import TypeGuard, cast
 
 from pyoxigraph import BlankNode, NamedNode, Triple
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import PROV, RDF, TIME
-from semantica_conformance.reasoning.axioms import standard_axioms, standard_terms
+from semantica_conformance.reasoning.axioms import ROLE_DOMAIN, standard_axioms, standard_terms
 from semantica_conformance.reasoning.entailment import Entailment, Step
 from semantica_conformance.reasoning.rewriting import Census
 from semantica_conformance.reasoning.rl.inconsistencies import Inconsistency, inconsistencies
-from semantica_conformance.reasoning.rl.ontology import ROLE_DOMAIN, term_of, without_standard
+from semantica_conformance.reasoning.rl.ontology import idle_restrictions, term_of, without_standard
 from semantica_conformance.reasoning.rl.proofs import RENAMED, Explanation, Proofs
 from semantica_conformance.reasoning.rl.reasoner import Reasoner
 from semantica_conformance.reasoning.rl.relevance import ANY, PATHS, Key, Skipped, key_of, plan
@@ -94,29 +94,32 @@ class Theory:
         }
         self._rewritten: dict[Rule, bool] = {}
         self._reads: set[Key] = set()
-        self.reads_everything = False
+        self._reads_everything = False
         reasoner.preferred = {reasoner.terms.number(a.subject) for a in standard_axioms()}
+        reasoner.idle = set(map(reasoner.terms.number, idle_restrictions(self._axioms)))
         reasoner.add(axiom for axiom in standard_axioms() if axiom != ROLE_DOMAIN)
         self._standard = set(reasoner.rules.values())
         self._standard -= {rule for rule in self._standard if not rule.because}
         count = len(reasoner.reasons)
         reasoner.add(self._axioms)
-        self._settle()
-        self.inconsistencies = list(inconsistencies(reasoner, self._built_in))
+        self._orders = self._settle()
+        self.inconsistencies = self._inconsistencies(self._orders)
         """Of the axioms alone."""
         self._novel = list(filter(self._is_novel, reasoner.facts_since(count)))
-        self._asserted = [axiom for axiom in self._axioms if self._is_checked(axiom)]
+        self._asserted = [axiom for axiom in self._axioms if checked.covers(axiom)]
 
     @property
     def reads(self) -> Census:
         """The terms whose statements `consequences` must be given. It may add to them."""
+        if self._reads_everything:
+            return self._used
         terms = self._reasoner.terms.terms
         if (TYPE, ANY) in self._reads:
             classes = self._used.classes
         else:
             classes = self._used.classes & {terms[o] for p, o in self._reads if p == TYPE}
         properties = self._used.properties & {terms[p] for p, o in self._reads if o == ANY}
-        return Census(properties - {RDF.type}, classes)
+        return Census(properties, classes)
 
     @property
     def undecided(self) -> set[NamedNode]:
@@ -128,15 +131,14 @@ class Theory:
         merged = self._merged_vocabulary()
         with reasoner.supposing() as proofs:
             reasoner.add(statements)
-            if len(reasoner.rules) > rules or self._merged_vocabulary() != merged:
-                self._settle()
-            found = list(inconsistencies(reasoner, self._built_in))
+            has_changed = len(reasoner.rules) > rules or self._merged_vocabulary() != merged
+            found = self._inconsistencies(self._settle() if has_changed else self._orders)
             result = Consequences(found, self._names(), {}, proofs, reasoner.terms, self._built_in)
             # Under a term with several names, even what is stated is new to the other names.
             facts = [fact for root in self._merged_vocabulary() for fact in self._under(root)]
             facts += (*self._novel, *filter(self._is_novel, reasoner.facts_since(count)))
             for fact in facts:
-                for triple in filter(self._is_checked, self._spellings(fact)):
+                for triple in filter(self._checked.covers, self._spellings(fact)):
                     result.added.setdefault(result.renamed(triple), fact)
         touched = {end for triple in result.added for end in (triple.subject, triple.object)}
         for axiom in self._asserted:
@@ -145,8 +147,13 @@ class Theory:
                 result.added.setdefault(triple, axiom)
         return result
 
-    def _settle(self) -> None:
-        """Wake the rules that matter, until they make no more."""
+    def _inconsistencies(self, orders: Iterable[Rule]) -> list[Inconsistency]:
+        for order in orders:
+            self._reasoner.close_cycles(order)
+        return list(inconsistencies(self._reasoner, self._built_in))
+
+    def _settle(self) -> list[Rule]:
+        """Wake the rules that matter, until they make no more. Returns the plan's `orders`."""
         reasoner, state = self._reasoner, None
         while state != (state := (len(reasoner.rules), self._merged_vocabulary())):
             find, number = reasoner.equality.find, reasoner.terms.number
@@ -164,8 +171,9 @@ class Theory:
                 self._reads.update(product(members(p), members(o)))
                 if p == TYPE:
                     self._reads.update((alias, ANY) for alias in members(p) if alias != TYPE)
-            self.reads_everything |= chosen.reads_everything
+            self._reads_everything |= chosen.reads_everything
             reasoner.wake(chosen.rules)
+        return chosen.orders
 
     def _aims(self, rules: Iterable[Rule], checked: set[Key]) -> Iterator[tuple[Rule, Skipped]]:
         """The rules that can give the checks a statement which rewriting would not."""
@@ -214,10 +222,6 @@ class Theory:
             or (fact[2] if fact[1] == TYPE else fact[1]) not in self._vocabulary
             or self._is_rewritten(reason[0])
         )
-
-    def _is_checked(self, triple: Triple) -> bool:
-        is_typing = triple.predicate == RDF.type
-        return term_of(triple) in (self._checked.classes if is_typing else self._checked.properties)
 
     def _merged_vocabulary(self) -> dict[int, int]:
         """For each class or property that has several names, how many."""
