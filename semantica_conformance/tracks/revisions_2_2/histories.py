@@ -29,7 +29,8 @@ def _writes(loads: Loads) -> Iterator[str]:
 def _load_and_read_back(
     loads: Loads, tick: timedelta, open_store: Callable[[], RevisionStore], evidence: Recorder
 ) -> None:
-    store, histories = open_store(), {}
+    store = open_store()
+    histories: dict[str, list[Revision]] = {}
     for load in loads:
         loaded = _by_entity(load)
         clock = timed(partial(store.load_revisions, list(load)), tick, sum(map(len, loads)))
