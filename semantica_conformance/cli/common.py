@@ -80,7 +80,7 @@ class _LocalPath(click.Path):
         return super().convert(value, param, ctx)
 
 
-def _local(kind: click.ParamType) -> click.ParamType:
+def _local(kind: Any) -> Any:
     # A source that need not be readable is refused by its reader, and the others are still judged.
     if type(kind) is not click.Path or not kind.readable:
         return kind

@@ -4,7 +4,13 @@ import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from typing import Any, Self
 
-from semantica_conformance.inputs.syntaxes import ARCHIVE, FAMILY_OF, LFS_POINTER, family_of_content
+from semantica_conformance.inputs.syntaxes import (
+    ARCHIVE,
+    FAMILY_OF,
+    LFS_POINTER,
+    Family,
+    family_of_content,
+)
 
 _LONGEST_CAUSE = 400
 _PARSER_POSITION = re.compile(r"^Parser error (at|between) line .*?: ")
@@ -14,6 +20,10 @@ _IMPOSTORS = (
     (
         rb"%s|%s|[^\0]\0[^\0]\0|\0[^\0]\0[^\0]" % (BOM_UTF16_LE, BOM_UTF16_BE),
         "the file is UTF-16. Save it as UTF-8, or convert it with `iconv -f UTF-16 -t UTF-8`",
+    ),
+    (
+        rb"(?i)<\?xml[^>]*encoding\s*=\s*.utf-?16",
+        'the XML declares UTF-16, but is not in it. Declare encoding="UTF-8"',
     ),
     (
         LFS_POINTER,
@@ -87,7 +97,10 @@ class ReadError(SyntaxError):
 
 def explained(error: SyntaxError, name: str, head: bytes, syntax: str | None) -> str:
     """The message for a document that begins with `head` and failed as `syntax`."""
-    for signature, message in _IMPOSTORS:
+    is_wide_xml = head.startswith((BOM_UTF16_LE + b"<\0", BOM_UTF16_BE + b"\0<")) and (
+        FAMILY_OF.get(syntax or "", family_of_content(head)) is Family.XML
+    )
+    for signature, message in () if is_wide_xml else _IMPOSTORS:
         if re.match(signature, head):
             return f"{name}: {message}"
     place = "".join(f":{number}" for number in (error.lineno, error.offset) if number)

@@ -14,7 +14,7 @@ from semantica_conformance.inputs.declarations import Declarations
 from semantica_conformance.inputs.read_errors import explained
 from semantica_conformance.inputs.streams import opened
 from semantica_conformance.inputs.syntaxes import SHARED_EXTENSIONS, SYNTAXES, Family
-from semantica_conformance.inputs.turtle.documents import turtle_parser
+from semantica_conformance.inputs.turtle.documents import turtle_quads
 
 STANDARD_INPUT = "-"
 
@@ -49,15 +49,13 @@ class Document:
         head = b""
         try:
             with opened(self.path) as (head, stream):
-                family = self._family(head)
-                if family is not Family.TURTLE:
+                if (family := self._family(head)) is Family.TURTLE:
+                    syntax = syntaxes.TURTLE_FORMATS.get(self._syntax or "")
+                    syntax = syntax or syntaxes.turtle_format_of_content(head)
+                    yield from turtle_quads(stream, syntax, self.base, self._declared)
+                else:
                     yield from self._read_whole(stream, family)
-                    return
-                syntax = syntaxes.TURTLE_FORMATS.get(self._syntax or "")
-                syntax = syntax or syntaxes.turtle_format_of_content(head)
-                parser = turtle_parser(stream, syntax, self.base)
-                yield from parser
-                self.prefixes.update(parser.prefixes)
+            yield from self._declared.mendings.traces()
         except SyntaxError as error:
             raise ConformanceError(explained(error, self.name, head, self._syntax)) from error
         except MemoryError as error:
@@ -101,6 +99,6 @@ class Document:
             from semantica_conformance.inputs.json.documents import json_quads
 
             return json_quads(content, self._syntax, self.base, self._declared, self._contexts)
-        from semantica_conformance.inputs.prov.documents import prov_n_quads
+        from semantica_conformance.inputs.prov.prov_n import prov_n_quads
 
         return prov_n_quads(content, self._declared)

@@ -6,9 +6,10 @@ from io import BufferedReader
 from pathlib import Path
 
 from semantica_conformance.inputs import syntaxes
+from semantica_conformance.inputs.declarations import Declarations
 from semantica_conformance.inputs.streams import blocks_of_lines, opened, stream_of
 from semantica_conformance.inputs.syntaxes import ARCHIVE, LFS_POINTER, Family
-from semantica_conformance.inputs.turtle.documents import turtle_parser
+from semantica_conformance.inputs.turtle.documents import turtle_quads
 
 _ARCHIVE_EXTENSIONS = {".tar", ".br", ".lzma", ".gpg", ".age"}  # these may have no signature
 _UNREAD_EXTENSIONS = {".hdt", ".jelly", ".brf", ".trix", ".rj", ".owx", ".ofn", ".omn", ".yamlld"}
@@ -20,11 +21,15 @@ _MEDIA_EXTENSIONS = {
 }
 _SHAPE_EXTENSIONS = {".shex", ".shaclc", ".shc"}  # these begin as Turtle does
 
+_PROV_KEY = rb'"((prov|time):\w+|http://www.w3.org/(ns/prov|2006/time)#\w+|was[A-Z]\w+|used)"\s*:'
 _SIGNS_OF_A_GRAPH = (
     rb"""xmlns[\w:.-]*\s*=\s*["'](http://www.w3.org/(ns/prov|1999/02/22-rdf-syntax-ns)#|&rdf;)"""
-    rb'|"@(context|graph|id|type)"\s*:'
-    rb'|"prefix"\s*:\s*\{|"prov:\w+"\s*:|"http://www.w3.org/(ns/prov|2006/time)#\w+"\s*:'
+    rb'|"@(context|graph)"\s*:|"prefix"\s*:\s*\{|"prov:\w+"\s*:'
+    rb'|"http://www.w3.org/(ns/prov|2006/time)#\w+"'
 )
+# An @id is common in plain JSON. With no context, it needs a key that is PROV's or is expanded.
+_NODE_AND_PROPERTY = (rb'"@id"\s*:', rb'"\w++:[^"\s]*+"\s*:[\s\[]*+\{\s*+"@|' + _PROV_KEY)
+_RESEARCH_OBJECT_CONTEXT = b'"https://w3id.org/bundle/context"'
 # Pictures and pages often embed RDF about themselves, under a root of their own.
 _XML_ROOT_OF_A_GRAPH = (
     rb"(?s)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>)*+"
@@ -89,7 +94,7 @@ def _holds_a_graph(head: bytes, stream: BufferedReader, extension: str) -> bool:
     if family is Family.XML and not (is_shared or re.match(_XML_ROOT_OF_A_GRAPH, head)):
         return False
     if family in (Family.XML, Family.JSON) or (family is None and is_shared):
-        return any(re.search(_SIGNS_OF_A_GRAPH, block) for block in blocks_of_lines(stream))
+        return _shows_signs(head, stream, family)
     if extension in _SHAPE_EXTENSIONS:
         return False
     if prologue := re.match(_PROLOGUE, head):
@@ -97,10 +102,24 @@ def _holds_a_graph(head: bytes, stream: BufferedReader, extension: str) -> bool:
     return re.match(rb"(\s|#.*+)*+@(prefix|base)\s", head) is not None or _parses(head, stream)
 
 
+def _shows_signs(head: bytes, stream: BufferedReader, family: Family | None) -> bool:
+    # cwltool's manifest only lists the files beside it, under a context that is not at hand.
+    is_manifest = family is Family.JSON and _RESEARCH_OBJECT_CONTEXT in head
+    lacking = set(_NODE_AND_PROPERTY)
+    for block in blocks_of_lines(stream):
+        if re.search(_PROV_KEY if is_manifest else _SIGNS_OF_A_GRAPH, block):
+            return True
+        if family is Family.JSON and not is_manifest:
+            lacking = {sign for sign in lacking if not re.search(sign, block)}
+    return not lacking
+
+
 def _parses(head: bytes, stream: BufferedReader) -> bool:
     """Whether the text begins with a statement."""
-    parser = turtle_parser(stream, syntaxes.turtle_format_of_content(head), "file:///")
+    quads = turtle_quads(
+        stream, syntaxes.turtle_format_of_content(head), "file:///", Declarations()
+    )
     try:
-        return next(parser, None) is not None
+        return next(quads, None) is not None
     except (SyntaxError, MemoryError):
         return re.match(rb"(\s|#.*+)*+(<\w++:[^<>]*+>|_:\S++)\s*+<\w++:", head) is not None

@@ -56,7 +56,7 @@ SHARED_EXTENSIONS = {".xml": Family.XML, ".json": Family.JSON, ".owl": Family.XM
 
 _BEGINNINGS = {
     Family.JSON: rb'\s*+(\[\s*+)?(\{\s*+("|\}\s*+\]?\s*+$)|\]\s*+$)',
-    Family.XML: rb"\s*+<(\?|!|[\w.:-]++\s++[\w.:-]++\s*+=)",
+    Family.XML: rb"\s*+<(\?|!|[\w.:-]++\s++[\w.:-]++\s*+=)|\xff\xfe<\0\?\0|\xfe\xff\0<\0\?",
     Family.PROV_N: rb"(\s|//.*+|/\*(?s:.*?)\*/)*+document(\s|$)",
     Family.TURTLE: rb"(?i)(\s|#.*+)*+(@?(prefix|base)\s|<\w++:/[^<>\s]*+>|_:)",
 }

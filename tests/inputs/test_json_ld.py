@@ -110,7 +110,10 @@ def test_a_json_literal_is_left_as_it_is(save):
         ('"ex:p": {"@id": "ex:a b"}', f"<{EX}a b>"),
         ('"ex:p q": 1', f"<{EX}p q>"),
         ('"ex:p": {"@id": "_:a/b"}', "_:a/b"),
-        ('"ex:p": {"@value": "a", "@language": "en_US"}', "en_US"),
+        (
+            '"ex:q": {"@context": {"l": "@language"}, "ex:p": {"@value": "a", "l": "en_US"}}',
+            "en_US",
+        ),
         ('"ex:p": 1, "ex:p": 2', "key 'ex:p' twice"),
     ],
 )

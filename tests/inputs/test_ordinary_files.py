@@ -101,14 +101,23 @@ def test_instants_in_different_zones_are_compared_by_value(hour, verdict, save):
 @pytest.mark.parametrize("mishap", HARMFUL)
 def test_a_mishap_gets_its_cause_and_remedy(mishap, extension, save):
     spoil, message = HARMFUL[mishap]
-    assert message in refusal(save(f"a.{extension}", spoil(SAMPLES[extension])))
+    path = save(f"a.{extension}", spoil(SAMPLES[extension]))
+    if mishap == "utf-16" and extension in ("rdf", "provx"):  # XML is told by its byte order mark
+        assert quads_in(path) == QUADS
+    else:
+        assert message in refusal(path)
 
 
-@pytest.mark.parametrize("encoding", ["UTF-16", "ISO-8859-1"])
-def test_converted_xml_is_read_though_it_still_declares_its_old_encoding(encoding, save):
-    text = f'<?xml version="1.0" encoding="{encoding}"?>{SAMPLES["rdf"]}'
-    assert "Save it as UTF-8" in refusal(save("a.rdf", text.encode(encoding)))
-    assert quads_in(save("a.rdf", text)) == QUADS
+@pytest.mark.parametrize("encoding", ["UTF-16", "ISO-8859-1", "windows-1252"])
+@pytest.mark.parametrize(("name", "sample"), [("a.rdf", "rdf"), ("a.xml", "provx"), ("a", "rdf")])
+def test_xml_is_read_in_the_encoding_that_it_declares(encoding, name, sample, save):
+    text = f'<?xml version="1.0" encoding="{encoding}"?>{SAMPLES[sample]}'
+    assert quads_in(save(name, text.encode(encoding))) == QUADS
+
+
+def test_xml_that_declares_another_encoding_than_its_own_says_so(save):
+    path = save("a.rdf", f'<?xml version="1.0" encoding="UTF-16"?>{SAMPLES["rdf"]}')
+    assert "declares UTF-16, but is not" in refusal(path)
 
 
 @pytest.mark.parametrize("extension", [each for each in SAMPLES if each not in ("nt", "nq")])

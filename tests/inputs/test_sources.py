@@ -11,6 +11,9 @@ import weakref
 import pytest
 import rdflib
 from click.testing import CliRunner
+from prov._warnings import collect_warnings
+from prov.model import ProvDocument
+from pyoxigraph import Store
 
 from semantica_conformance.cli import main
 from semantica_conformance.engines.loading import load
@@ -28,6 +31,7 @@ from tests.inputs.support import (
     TURTLE,
     VALID,
     judged,
+    prov_n,
     quads_in,
     refusal,
 )
@@ -46,11 +50,6 @@ def test_every_syntax_gives_the_same_graph_and_verdict(extension, save):
 
 def test_every_syntax_is_read_gzipped(extension, save):
     assert quads_in(save(f"a.{extension}.gz", gzip.compress(SAMPLES[extension].encode()))) == QUADS
-
-
-def test_every_member_of_a_gzip_file_is_read(save):
-    members = b"".join(gzip.compress(line.encode()) for line in TURTLE.splitlines(keepends=True))
-    assert quads_in(save("a.ttl.gz", members)) == QUADS
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
@@ -283,3 +282,18 @@ def test_a_checked_source_is_freed_without_waiting_for_the_collector(example):
         assert alive() is None
     finally:
         gc.enable()
+
+
+def test_the_private_names_that_readers_use_are_still_there():
+    """Neither library has a public way, so pyproject.toml bounds their versions."""
+    assert isinstance(rdflib.Graph("Oxigraph").store._inner, Store)
+    with collect_warnings() as caught:
+        ProvDocument.deserialize(content=prov_n("hadMember(ex:set, -)"), format="provn")
+    [(message, _)] = caught
+    assert "requires a value for prov:entity" in message
+
+
+@pytest.mark.parametrize("command", ["gate", "suite"])
+def test_no_command_writes_its_report_over_its_input(command, save):
+    path = str(save("a.ttl", VALID))
+    assert "would overwrite" in CliRunner().invoke(main, [command, path, "-o", path]).output

@@ -13,7 +13,8 @@ from semantica_conformance.inputs.declarations import Declarations
 from semantica_conformance.inputs.json import prov_json_ld
 from semantica_conformance.inputs.json.contexts import Contexts
 from semantica_conformance.inputs.json.keys import UndefinedKeys
-from semantica_conformance.inputs.json.values import loaded, refuse_deep_bulk
+from semantica_conformance.inputs.json.values import loaded, objects_in, refuse_deep_bulk
+from semantica_conformance.inputs.mending import Mendings
 from semantica_conformance.inputs.read_errors import ReadError
 from semantica_conformance.rdf.vocabulary import PREFIXES
 
@@ -34,7 +35,7 @@ def json_quads(
 ) -> Iterator[Quad]:
     document = loaded(content)
     if syntax == "prov-json" or (syntax is None and _is_prov_json(document)):
-        from semantica_conformance.inputs.prov.documents import prov_json_quads
+        from semantica_conformance.inputs.json.prov_json import prov_json_quads
 
         yield from prov_json_quads(document, declared)
         return
@@ -46,7 +47,8 @@ def json_quads(
     if contexts.supplied:
         content = json.dumps(document).encode()
     is_prov = prov_json_ld.NAMESPACE in content
-    if is_prov and prov_json_ld.write_absences(document):
+    has_absences = is_prov and prov_json_ld.write_absences(document)
+    if (b'"@language"' in content and _mend_tags(document, declared.mendings)) or has_absences:
         content = json.dumps(document).encode()
     has_bundles = is_prov and prov_json_ld.has_bundles(document)
     del document
@@ -68,6 +70,15 @@ def json_quads(
             raise ReadError(f"the JSON-LD context {url} {cause} --context {url} FILE") from error
         raise
     declared.prefixes.update(parser.prefixes)
+
+
+def _mend_tags(document: Any, mendings: Mendings) -> bool:
+    is_changed = False
+    for holder in objects_in(document):
+        if isinstance(tag := holder.get("@language"), str):
+            holder["@language"] = mendings.tag(tag)
+            is_changed |= holder["@language"] != tag
+    return is_changed
 
 
 def _is_prov_json(document: Any) -> bool:

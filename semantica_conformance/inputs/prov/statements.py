@@ -1,7 +1,7 @@
 """Writes PROV-DM statements as PROV-O, such that every fault of the statements stays a fault."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from prov.model import Literal as ProvLiteral
 from prov.model import ProvBundle, ProvDocument, ProvRecord, canonical_xsd_datatype
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
+from semantica_conformance.inputs.prov.stand_ins import BLANK, StandIns
 from semantica_conformance.inputs.read_errors import ReadError
 from semantica_conformance.rdf.vocabulary import PROV, RDF, RDFS, SC, XSD
 
@@ -67,18 +68,16 @@ _ABSENCES = {
 }
 
 
-def quads_of(
-    document: ProvDocument, incomplete: list[str], times: Mapping[datetime, str]
-) -> Iterator[Quad]:
+def quads_of(document: ProvDocument, incomplete: list[str], stand_ins: StandIns) -> Iterator[Quad]:
     """Each bundle is a named graph.
 
-    `incomplete` describes statements that are no triple, and `times` what stand-ins stand for.
+    `incomplete` describes statements that are no triple.
     """
     numbers: Counter[str] = Counter()
     for bundle in [document, *document.bundles]:
         graph = None if bundle.identifier is None else _iri(bundle.identifier)
         for record in bundle.get_records():
-            for statement in _statements(record, numbers, times):
+            for statement in _statements(record, numbers, stand_ins):
                 yield Quad(*statement, graph)
         for statement in _contradicted_absences(bundle):
             yield Quad(*statement, graph)
@@ -95,11 +94,11 @@ def bundle_names(document: ProvDocument) -> list[NamedNode]:
 
 
 def _statements(
-    record: ProvRecord, numbers: Counter[str], times: Mapping[datetime, str]
+    record: ProvRecord, numbers: Counter[str], stand_ins: StandIns
 ) -> Iterator[Statement]:
     keyword, kind = PROV_N_MAP[record.get_type()], record.get_type().localpart
-    arguments: list[Any] = [_argument(value, times) for value in record.args]
-    attributes = list(_attributes(record, keyword))
+    arguments: list[Any] = [_argument(value, stand_ins) for value in record.args]
+    attributes = list(_attributes(record, keyword, stand_ins))
     bare = record.identifier is None and not attributes
     if keyword in _UNQUALIFIABLE:
         yield from _described(arguments[0], _UNQUALIFIABLE[keyword], arguments[1:])
@@ -127,7 +126,7 @@ def _described(
 
 
 def _node(record: ProvRecord, kind: str, numbers: Counter[str]) -> Node:
-    return _numbered(kind, numbers) if record.identifier is None else _iri(record.identifier)
+    return _numbered(kind, numbers) if record.identifier is None else _named(record.identifier)
 
 
 def _numbered(kind: str, numbers: Counter[str]) -> BlankNode:
@@ -135,14 +134,16 @@ def _numbered(kind: str, numbers: Counter[str]) -> BlankNode:
     return BlankNode(f"{kind.lower()}{numbers[kind]}")
 
 
-def _attributes(record: ProvRecord, keyword: str) -> Iterator[tuple[NamedNode, Node | Literal]]:
+def _attributes(
+    record: ProvRecord, keyword: str, stand_ins: StandIns
+) -> Iterator[tuple[NamedNode, Node | Literal]]:
     for name, value in record.extra_attributes:
         predicate = _iri(name)
         if predicate in _RESERVED or predicate.value.startswith(f"{PROV.iri}qualified"):
             takes = ", ".join(map(str, record.FORMAL_ATTRIBUTES)) or "no argument"
             which = keyword if record.identifier is None else f"{keyword} {record.identifier}"
             raise ReadError(f"{which} has {name}, but takes {takes}")
-        yield _ATTRIBUTES.get(predicate, predicate), _term(value)
+        yield _ATTRIBUTES.get(predicate, predicate), _term(value, stand_ins)
 
 
 def _contradicted_absences(bundle: ProvBundle) -> Iterator[Statement]:
@@ -157,7 +158,7 @@ def _contradicted_absences(bundle: ProvBundle) -> Iterator[Statement]:
             seen.setdefault((record.identifier, absence), set()).add(record.args[2] is None)
     for (identifier, absence), is_absent in seen.items():
         if len(is_absent) > 1:
-            yield _iri(identifier), absence.argument, absence.stand_in
+            yield _named(identifier), absence.argument, absence.stand_in
 
 
 def _hidden_omissions(bundle: ProvBundle) -> Iterator[str]:
@@ -172,6 +173,10 @@ def _hidden_omissions(bundle: ProvBundle) -> Iterator[str]:
                     yield f"{keyword} {record.identifier} requires a value for {name}"
 
 
+def _named(name: Identifier) -> Node:
+    return BlankNode(name.uri.removeprefix(BLANK)) if name.uri.startswith(BLANK) else _iri(name)
+
+
 def _iri(name: Identifier) -> NamedNode:
     try:
         return NamedNode(name.uri)
@@ -179,15 +184,15 @@ def _iri(name: Identifier) -> NamedNode:
         raise ReadError(f"{name} stands for <{name.uri}>: {error}") from error
 
 
-def _argument(value: Any, times: Mapping[datetime, str]) -> NamedNode | Literal | None:
-    if isinstance(value, datetime) and value in times:
-        return Literal(times[value], datatype=XSD.dateTime)
-    return None if value is None else _term(value)
+def _argument(value: Any, stand_ins: StandIns) -> Node | Literal | None:
+    if isinstance(value, datetime) and value in stand_ins.times:
+        return Literal(stand_ins.times[value], datatype=XSD.dateTime)
+    return None if value is None else _term(value, stand_ins)
 
 
-def _term(value: Any) -> NamedNode | Literal:
+def _term(value: Any, stand_ins: StandIns) -> Node | Literal:
     if isinstance(value, Identifier):
-        return _iri(value)
+        return _named(value)
     if isinstance(value, datetime):
         return Literal(value.isoformat().replace("+00:00", "Z"), datatype=XSD.dateTime)
     if isinstance(value, str | bool):
@@ -195,5 +200,5 @@ def _term(value: Any) -> NamedNode | Literal:
     if not isinstance(value, ProvLiteral):
         value = ProvLiteral(value, canonical_xsd_datatype(value))
     if value.langtag:
-        return Literal(value.value, language=value.langtag)
+        return Literal(value.value, language=stand_ins.mendings.tag(value.langtag))
     return Literal(value.value, datatype=value.datatype and _iri(value.datatype))

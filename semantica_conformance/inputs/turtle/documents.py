@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from io import BufferedReader
 
-from pyoxigraph import QuadParser, RdfFormat, parse
+from pyoxigraph import Quad, RdfFormat, parse
 
+from semantica_conformance.inputs.declarations import Declarations
 from semantica_conformance.inputs.read_errors import ReadError
 from semantica_conformance.inputs.streams import blocks_of_lines, stream_of
+from semantica_conformance.inputs.turtle.tags import Tags
 
 MOST_TRIPLE_TERM_DEPTH = 100
 _OPENER = b"<<("
@@ -16,8 +18,13 @@ _OPENER = b"<<("
 _WITHOUT_CLOSER = re.compile(rb"""(?:[^)"'<#\\]++|<<\(|<[^<>\s]*+>|#[^\r\n]*+|\\.?|<)*+(.?)""")
 
 
-def turtle_parser(stream: BufferedReader, syntax: RdfFormat, base: str) -> QuadParser:
-    return parse(stream_of(_shallow_blocks(stream)), syntax, base_iri=base)
+def turtle_quads(
+    stream: BufferedReader, syntax: RdfFormat, base: str, declared: Declarations
+) -> Iterator[Quad]:
+    tags = Tags(declared.mendings)
+    parser = parse(stream_of(map(tags.swapped, _shallow_blocks(stream))), syntax, base_iri=base)
+    yield from tags.restored(parser)
+    declared.prefixes.update(parser.prefixes)
 
 
 def _shallow_blocks(stream: BufferedReader) -> Iterator[bytes]:

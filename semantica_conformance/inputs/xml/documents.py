@@ -19,6 +19,8 @@ from semantica_conformance.inputs.streams import Blocks
 from semantica_conformance.rdf.vocabulary import PROV, RDF
 
 _PROV_ROOT = f"{{{PROV.iri}}}document"
+_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_TAGGED = "//*[@xml:lang][not(ancestor::*[@rdf:parseType='Literal'])]"
 _MOST_LOGGED = 100  # libxml2 reports no more errors than this
 _REWORDED = (
     (
@@ -47,7 +49,7 @@ def xml_quads(
     root = _root(content)
     declared.prefixes.update((prefix or "", iri) for prefix, iri in root.nsmap.items())
     if root.tag == _PROV_ROOT and syntax != "rdf-xml":
-        from semantica_conformance.inputs.prov.documents import prov_xml_quads
+        from semantica_conformance.inputs.xml.prov_xml import prov_xml_quads
 
         return prov_xml_quads(root, declared)
     if root.tag == _PROV_ROOT:
@@ -55,13 +57,14 @@ def xml_quads(
     if syntax == "prov-xml" or (syntax is None and RDF.iri not in root.nsmap.values()):
         expected = "PROV-XML's prov:document" + ("" if syntax else " or RDF/XML's rdf:RDF")
         raise ReadError.at(root, f"the root element is {root.tag}, not {expected}")
+    for element in cast(list[etree._Element], root.xpath(_TAGGED, namespaces={"rdf": RDF.iri})):
+        element.set(_LANG, declared.mendings.tag(element.get(_LANG, "")))
     return _rdf_quads(root, base)
 
 
 def _root(content: bytes) -> etree._Element:
     # Recovery serves only to let a namespace be an IRI, where libxml2 wants an ASCII URI.
     parser = etree.XMLParser(
-        encoding="utf-8",
         resolve_entities="internal",  # type: ignore[arg-type]
         no_network=True,
         recover=True,
