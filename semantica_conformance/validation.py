@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -99,7 +100,8 @@ def validate(
         exclude=validator.settings.exclude,
         merge=merge,
     )
-    result = validator.results(gathered, validator.library(gathered))
+    with closing(gathered):
+        result = validator.results(gathered, validator.library(gathered))
     if update_baseline and validator.judge.baseline:
         validator.judge.baseline.save()
     return result
@@ -171,7 +173,7 @@ class Validator:
         # sh:targetNode, or a query on a union, applies even to a source that holds nothing.
         is_empty = not (graphs.default or graphs.named or self.settings.graphs)
         unscoped = None if found.applied and not is_empty else self._why_unscoped(is_empty=is_empty)
-        result = self.judge.result(source.name, found, source.prefixes, unscoped)
+        result = self.judge.result(source.name, found, source.prefixes, unscoped, whole)
         return replace(result, coverage=coverage)
 
     def _with_imports(self, source: Engine, imports: Imports, *, is_private: bool) -> Engine:

@@ -49,6 +49,7 @@ _COUNTERPARTS = {
     PROV.label: NamedNode("http://www.w3.org/2000/01/rdf-schema#label"),
 }
 _EXAMPLES = 2
+_TRACES = ("undefined-key", "ill-formed-name")  # what readers warn of: see inputs/mending.py
 _MOST_TERMS = 50
 
 
@@ -57,10 +58,8 @@ def odd_terms(asker: Asker, profiles: Sequence[str], namer: Namer) -> list[Fault
     plain = Asker(asker.source, asker.scope, Rewriter(Entailment(), census))
     faults = [fault for profile in profiles for fault in _suspects(plain, profile, namer)]
     shown = [with_examples(fault, [plain]) for fault in faults[:_MOST_TERMS]]
-    keys = [
-        replace(fault, witness=()) for fault in faults_of(vocabulary_check("undefined-key"), plain)
-    ]
-    return shown + faults[_MOST_TERMS:] + keys
+    traced = [fault for name in _TRACES for fault in faults_of(vocabulary_check(name), plain)]
+    return shown + faults[_MOST_TERMS:] + [replace(fault, witness=()) for fault in traced]
 
 
 def _suspects(asker: Asker, profile: str, namer: Namer) -> Iterator[Fault]:

@@ -55,10 +55,14 @@ class StoredDocument:
 
 class DiskStore:
     def __init__(self, folder: Path) -> None:
-        """From its first use, no one else can use the folder for as long as this object lives."""
+        """From its first use, no one else can use the folder until `close`."""
         self._folder = local_path(folder)
         self._manifest = folder / _MANIFEST
         self._lock: BaseFileLock | None = None
+
+    def close(self) -> None:
+        if self._lock:
+            self._lock.release()
 
     def load(self, documents: Sequence[Document]) -> None:
         """Replace the store's content with these documents."""

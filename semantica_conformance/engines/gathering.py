@@ -41,6 +41,11 @@ class Gathered:
     unopened: list[Pending] = field(default_factory=list)
     """Archives and the like, each of which is inconclusive."""
     passed_over: dict[str, str] = field(default_factory=dict)
+    store: DiskStore | None = None
+
+    def close(self) -> None:
+        if self.store:
+            self.store.close()
 
 
 def gather(
@@ -69,7 +74,8 @@ def gather(
     if merge and inputs:
         sources = merged(sources)
     if store is not None and (not inputs or any(one.document for one in sources)):
-        sources = _stored(sources, DiskStore(store))
+        found.store = DiskStore(store)
+        sources = _stored(sources, found.store)
     found.sources = merged(sources) if merge else sources
     return found
 

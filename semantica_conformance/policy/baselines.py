@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode, Triple
 
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import local_path, read_text, replacing
-from semantica_conformance.policy.identities import Identifier, Identity, Surroundings
+from semantica_conformance.policy.identities import Identifier, Identity
 from semantica_conformance.rdf.vocabulary import RDF
 from semantica_conformance.results.findings import Finding
 
@@ -54,10 +55,10 @@ class Baseline:
         source: str,
         findings: Sequence[Finding],
         decided: Collection[str],
-        around: Surroundings | None = None,
+        engine: Engine,
     ) -> Sorted:
         """`decided` names the rules that ran in full: only they can show a finding to be gone."""
-        key, identifier = self._located(source, around)
+        key, identifier = self._located(source, engine)
         identities = list(map(identifier.identity, findings))
         if self._updating:
             self._found[key] |= Counter(identities)
@@ -107,17 +108,17 @@ class Baseline:
         with replacing(self._path) as stream:
             stream.write(f'{{\n{head},\n  "findings": [{listed}\n  ]\n}}\n'.encode())
 
-    def _located(self, source: str, around: Surroundings | None) -> tuple[str, Identifier]:
+    def _located(self, source: str, engine: Engine) -> tuple[str, Identifier]:
         """A file goes by its path from the baseline, and any other source by its name."""
         if source == _STANDARD_INPUT:
-            return source, Identifier(around, Path())
+            return source, Identifier(engine, Path())
         if not os.path.exists(source):  # noqa: PTH110 (never raises)
-            return source, Identifier(around)
+            return source, Identifier(engine)
         path = Path(source)
         folder = path.parent.resolve()
         key = Path(os.path.relpath(folder / path.name, self._folder)).as_posix()
         height = Path(os.path.relpath(self._folder, folder)).parts.count("..")
-        return key, Identifier(around, path.parent, height)
+        return key, Identifier(engine, path.parent, height)
 
 
 def _unmatched(

@@ -2,14 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 from pyoxigraph import BlankNode, NamedNode, Quad, Triple
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.engines.base import Engine, NotAtHand, Term
 from semantica_conformance.rdf.vocabulary import RDF
 from semantica_conformance.results.findings import Extent, Finding
 
@@ -20,10 +19,6 @@ _MOST_NEIGHBOURS = 8
 _MOST_OWNERS = 3
 _DIGEST_LENGTH = 12
 _LABEL_OR_FILE = re.compile(r"(?<![\w:])_:[\w-]+(?:\.[\w-]+)*|file:///[^\s>]*")
-
-
-Surroundings = Callable[[BlankNode], Iterable[Quad]]
-"""Gives the statements that have a blank node as their subject or value."""
 
 
 class Identity(NamedTuple):
@@ -40,16 +35,14 @@ class Identity(NamedTuple):
 
 
 class Identifier:
-    def __init__(
-        self, around: Surroundings | None, folder: Path | None = None, height: int = 0
-    ) -> None:
+    def __init__(self, engine: Engine, folder: Path | None = None, height: int = 0) -> None:
         """`folder` is what the source's relative IRIs were resolved against.
 
         File IRIs up to `height` folders above it are made relative again.
         """
         self._folder = folder and posixpath.normpath(folder.absolute().as_uri().removeprefix(_FILE))
         self._height = height
-        self._around = around
+        self._engine = engine
         self._descriptions: dict[tuple[BlankNode, Term | None, int], str] = {}
 
     def identity(self, finding: Finding) -> Identity:
@@ -67,15 +60,18 @@ class Identifier:
             return ()  # the finding is about a term, and its witness is only a sample
         extent = finding.extent or Extent(finding.focus, finding.witness)
         texts = list(map(self._name, extent.statements))
-        if isinstance(extent.focus, BlankNode) and self._around:
-            texts.append(self._described(extent.focus, finding.graph, _MOST_OWNERS))
+        if isinstance(extent.focus, BlankNode):
+            # Labels decide which of several nodes that merge is the focus, so all are described.
+            ends = {end for each in extent.statements for end in (each.subject, each.object)}
+            blank = (node for node in {extent.focus, *ends} if isinstance(node, BlankNode))
+            texts += (self._described(node, finding.graph, _MOST_OWNERS) for node in blank)
         return tuple(sorted(_digest(text)[:_DIGEST_LENGTH] for text in texts))
 
     def _described(self, node: BlankNode, graph: Term | None, depth: int) -> str:
         """A blank node is known by what is said of it, and by whose it is."""
         if (key := (node, graph, depth)) not in self._descriptions:
             texts = []
-            for quad in self._around(node) if self._around else ():
+            for quad in self._around(node):
                 if graph in (None, quad.graph_name):
                     texts.append(self._name(quad.triple))
                     owner = quad.subject
@@ -83,6 +79,12 @@ class Identifier:
                         texts.append(self._described(owner, graph, depth - 1))
             self._descriptions[key] = _digest("\n".join(sorted(texts)))
         return self._descriptions[key]
+
+    def _around(self, node: BlankNode) -> list[Quad]:
+        try:
+            return [*self._engine.matching(subject=node), *self._engine.matching(value=node)]
+        except NotAtHand:
+            return []
 
     def neighbours(self, finding: Finding) -> tuple[str, ...]:
         """What format 1 knew a blank focus by."""

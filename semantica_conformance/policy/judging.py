@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from semantica_conformance.checks.catalogue import rule_order
 from semantica_conformance.checks.examined import Examined
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.policy.configuration import Configuration, severity_named
 from semantica_conformance.policy.settings import Settings
@@ -70,7 +71,12 @@ class Judge:
         return self.policy.fails(finding) or self.policy.fails(self._graded(finding))
 
     def result(
-        self, source: str, found: Examined, prefixes: Mapping[str, str], unscoped: str | None
+        self,
+        source: str,
+        found: Examined,
+        prefixes: Mapping[str, str],
+        unscoped: str | None,
+        engine: Engine,
     ) -> SourceResult:
         """`unscoped` says why no rule applied to the source, if none did."""
         findings, not_checked, rules = found.findings, found.not_checked, found.rules
@@ -86,7 +92,7 @@ class Judge:
         if self.baseline:
             undecided = {*policy.ignore, *(entry.rule.id for entry in not_checked)}
             decided = {rule.id for rule in rules} - undecided
-            counted, baselined, fixed = self.baseline.sort(source, counted, decided)
+            counted, baselined, fixed = self.baseline.sort(source, counted, decided, engine)
         verdict, reason = _verdict(policy, counted, not_checked, unscoped)
         return SourceResult(
             source,

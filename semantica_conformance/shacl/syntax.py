@@ -1,7 +1,7 @@
 """SHACL's syntax rules, so that a mistake in a shape is an error and never a check left out."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 
 from pyoxigraph import BlankNode, Literal, NamedNode
@@ -103,6 +103,15 @@ def check_syntax(shapes: ShapesGraph) -> None:
         _check_combination(shapes, node)
 
 
+def stray_terms(shapes: ShapesGraph) -> Iterator[tuple[Term, NamedNode]]:
+    """Each use of a property that SHACL lacks, such as its drafts' sh:shape. None is a slip of
+    the pen, which `check_syntax` refuses."""
+    for node in shapes.nodes():
+        for predicate in () if _is_plain_data(shapes, node) else shapes.about(node):
+            if predicate.value.startswith(SH.iri) and predicate not in _KNOWN:
+                yield node, predicate
+
+
 def _is_plain_data(shapes: ShapesGraph, node: Term) -> bool:
     """Shapes may share a file with data, which may use the names of SHACL's drafts."""
     kinds = shapes.values(node, RDF.type)
@@ -117,10 +126,11 @@ def _check_property(
     if not predicate.value.startswith(SH.iri):
         raise shapes.ill_formed(node, f"{predicate} is not in SHACL's namespace, <{SH.iri}>")
     if predicate not in _KNOWN:
-        names = [known.value.removeprefix(SH.iri) for known in _KNOWN]
-        nearest = get_close_matches(predicate.value.removeprefix(SH.iri), names, n=1, cutoff=0.7)
-        hint = f". Did you mean {shapes.show(SH[nearest[0]])}?" if nearest else ""
-        raise shapes.ill_formed(node, f"{name} is not a property of SHACL 1.0{hint}")
+        names = {known.value.removeprefix(SH.iri).lower(): known for known in _KNOWN}
+        local = predicate.value.removeprefix(SH.iri).lower()
+        for nearest in get_close_matches(local, names, n=1, cutoff=0.75):
+            hint = f"Did you mean {shapes.show(names[nearest])}?"
+            raise shapes.ill_formed(node, f"{name} is not a property of SHACL 1.0. {hint}")
     if predicate == SH.entailment:
         raise shapes.ill_formed(node, f"{name} asks for an entailment regime that is not supported")
     if predicate in _AT_MOST_ONE:

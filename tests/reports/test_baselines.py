@@ -82,6 +82,27 @@ def test_a_finding_with_a_new_statement_is_new():
     assert [":al" in one.message for one in result.findings if one.rule.id == "c23"] == [True]
 
 
+BAD_TIME = 'prov:atTime "soon"^^xsd:dateTime'
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        ":{} prov:qualifiedUsage [ BAD ] .",
+        ":run prov:qualifiedUsage [ prov:entity :{} ; BAD ] .",
+        ":{} :step [ :step [ prov:qualifiedUsage [ BAD ] ] ] .",
+        ":g {{ :{} prov:qualifiedUsage [ BAD ] }}",
+    ],
+)
+def test_the_same_bad_literal_on_another_blank_node_is_new(statement):
+    one, other = (statement.replace("BAD", BAD_TIME).format(name) for name in ("one", "other"))
+    accept(path := turtle(Path("data.trig"), one))
+    assert judged(path).verdict is Verdict.VALID
+    assert judged(turtle(path, other)).verdict is Verdict.INVALID
+    result = judged(turtle(path, other, one))
+    assert (len(result.findings), len(result.baselined)) == (1, 1)
+
+
 def links(verb, pairs):
     return "".join(f":{one} {verb} :{other} .\n" for one, other in pairs.split())
 

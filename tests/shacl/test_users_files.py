@@ -34,6 +34,13 @@ def checked(tmp_path):
     return run
 
 
+@pytest.mark.parametrize("form", ["text", "json", "turtle", "junit", "html"])
+def test_a_stray_term_is_warned_of_and_the_rest_is_applied(checked, form):
+    result = checked(shapes=NAMED.format("; sh:shape :Date"))
+    assert [one.rule.id for one in result.findings] == [":S/:name/minCount", "shapes/stray-term"]
+    assert "stray-term" in render(ValidationResult((result,)), form)
+
+
 def test_the_command_reports_shapes_and_queries(checked, tmp_path):
     header = "# rule: nameless\n# message: {node} has\n#   no name.\n"
     checked(shapes=NAMED.format(""), query=header + NAMELESS)

@@ -1,5 +1,6 @@
 """`--store`: an on-disk store gives the file's result, and a broken one is never judged."""
 
+import gc
 import json
 import shutil
 import signal
@@ -108,7 +109,7 @@ def test_a_store_in_use_is_refused_and_left_as_it_is(tmp_path):
     assert (second.returncode, "is in use" in second.stderr) == (2, True)
     with pytest.raises(ConformanceError, match="is in use"):
         validate(store=tmp_path)
-    del first
+    first.close()
     assert validate(store=tmp_path).verdict == "invalid"
 
 
@@ -140,3 +141,15 @@ def test_a_store_knows_the_bundles_of_a_prov_document(version, tmp_path):
         (folder / MANIFEST).write_text(json.dumps({"format": 1, "documents": entries}))
     stored = DiskStore(folder).documents()
     assert [each.bundles for each in stored] == [{NamedNode("urn:ex:b")}, set()]
+
+
+def test_a_store_is_free_as_soon_as_the_call_returns(tmp_path):
+    """The refusal of the archive holds the store in a cycle, which must not keep the lock."""
+    (data := tmp_path / "data").mkdir()
+    (data / "a.zip").write_bytes(b"PK\x03\x04")
+    gc.disable()
+    try:
+        assert validate(BROKEN, data, store=tmp_path / "store").verdict == "invalid"
+        assert validate(SOUND, store=tmp_path / "store")
+    finally:
+        gc.enable()

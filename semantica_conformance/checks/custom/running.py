@@ -1,5 +1,6 @@
 """Users' own checks: `--shapes` and `--queries`."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,10 +18,11 @@ from semantica_conformance.inputs.reading import Document
 from semantica_conformance.progress import doing
 from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.rdf.vocabulary import OWL, RDF, SH
-from semantica_conformance.results.findings import NotChecked, Rule, Severity
+from semantica_conformance.results.findings import Finding, NotChecked, Rule, Severity
 from semantica_conformance.shacl import ShapesGraph, compile_shapes
 from semantica_conformance.shacl.datatypes import FoldedDatatypes
 from semantica_conformance.shacl.runner import ShapesRun
+from semantica_conformance.shacl.syntax import stray_terms
 from semantica_conformance.shacl.targets import targeted_shapes
 
 _STANDARDS = ("http://www.w3.org/", "https://www.w3.org/")
@@ -59,6 +61,13 @@ _TARGETS = _rule(
     "No node in the data is a target of the shapes.",
     "Check the namespaces of the targets. Give subclass axioms with --ontology.",
     "#targets",
+)
+_STRAY = _rule(
+    "stray-term",
+    Severity.WARNING,
+    "The shapes use a property that SHACL 1.0 does not have, so it constrains nothing.",
+    "Use SHACL's own property, such as sh:node for sh:shape, or remove it.",
+    "#syntax-rules",
 )
 
 
@@ -114,6 +123,9 @@ class UserChecks:
             outcome.findings += [rules.finding(violation, show) for violation in run.violations]
             for constraint, reason in run.undecided:
                 outcome.could_not_check(rules.of(constraint), reason)
+            if strays := _strays(self.shapes):
+                outcome.rules.append(_STRAY)
+                outcome.findings += strays
             outcome.not_checked += self._left_out(run.has_focus_nodes)
             outcome.applied |= run.has_focus_nodes
         return outcome
@@ -136,6 +148,23 @@ class UserChecks:
             yield NotChecked(_SCRIPTS, "JavaScript constraints are not run")
         if not has_focus_nodes:
             yield NotChecked(_TARGETS, "no node in the data is the target of a constraint")
+
+
+def _strays(shapes: ShapesGraph) -> list[Finding]:
+    places: dict[NamedNode, list[str]] = defaultdict(list)
+    for node, term in stray_terms(shapes):
+        places[term].append(shapes.locate(node))
+    return [
+        Finding(
+            _STRAY,
+            _STRAY.severity,
+            term,
+            f"{shapes.show(term)} is not applied.",
+            (),
+            notes=tuple(f"It is in {place}." for place in sorted(where)),
+        )
+        for term, where in places.items()
+    ]
 
 
 def _ask_queries(

@@ -6,7 +6,7 @@ from functools import cache
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, parse
 
-from semantica_conformance.engines.base import Term
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import PROV, RDF, SC, TIME
 from semantica_conformance.resources import bundled
 
