@@ -99,3 +99,16 @@ def test_disjoint_intervals_are_judged_though_a_join_is_empty(server, relation, 
     )
     statements = quads(f":g {{ {trig} :first time:{relation} {other} }}")
     assert assert_agrees(server, list(statements)) == broken
+
+
+def test_literals_values_and_bare_relations_get_the_same_rules(server):
+    statements = quads("""
+        :annotated { :a prov:specializationOf "b" }
+        :literal { :d prov:wasRevisionOf "b" ; prov:wasAttributedTo "c" }
+        :values { :a prov:value 1, 2 . :b prov:value 1 }
+        :bare { :a prov:qualifiedGeneration [ a prov:Generation ] }
+        :whole { :e prov:qualifiedGeneration [ a prov:Generation ; prov:activity :f ] }
+    """)
+    assert "literal-argument" in assert_agrees(server, statements)
+    warnings = rules(checked(statements), "warning")
+    assert warnings >= {"literal-annotation", "several-values", "bare-relation"}
