@@ -20,7 +20,7 @@ from semantica_conformance.certificates.model import (
 )
 from semantica_conformance.certificates.reading import checksum, stated_in
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.files import replacing
+from semantica_conformance.files import local_path, replacing
 from semantica_conformance.inputs.syntaxes import BY_EXTENSION, TURTLE_FORMATS
 from semantica_conformance.rdf.vocabulary import (
     DCTERMS,
@@ -63,7 +63,7 @@ def with_checksum(certificate: Certificate) -> Certificate:
 
 def syntax_of(path: Path) -> RdfFormat:
     """The syntax that `verify` will take the file to be in. A page embeds Turtle."""
-    suffix = path.suffix.lower()
+    suffix = local_path(path).suffix.lower()
     if suffix in ("", *pages.EXTENSIONS):
         return RdfFormat.TURTLE
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix

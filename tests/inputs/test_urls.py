@@ -52,7 +52,8 @@ def test_a_url_is_shown_without_its_secrets(url):
 def test_no_command_echoes_a_secret(words, command, parameter):
     certify("a.ttl", output="c.ttl")
     for url in URLS:
-        given = [] if parameter.name == "output" or words != ["certify"] else ["-o", "new.ttl"]
+        needs_output = words in (["certify"], ["entail"]) and parameter.name != "output"
+        given = ["--output", "new.ttl"] if needs_output else []
         if isinstance(parameter, click.Option):
             given += [parameter.opts[0], *["urn:context"] * (parameter.nargs - 1), url]
         for argument in command.params:
