@@ -12,8 +12,8 @@ from semantica_conformance.checks.catalogue import vocabulary_check
 from semantica_conformance.checks.census import Usage
 from semantica_conformance.checks.faults import Fault
 from semantica_conformance.checks.terminology import NAMESPACES, STANDARD_NAMES
-from semantica_conformance.engines.base import Term
 from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import OWL, RDF, SC
 from semantica_conformance.reasoning.axioms import is_in, standard_terms, terms_under
 from semantica_conformance.reasoning.entailment import Entailment, Step

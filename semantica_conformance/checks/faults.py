@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pyoxigraph import Triple
 
 from semantica_conformance.checks.catalogue import Check
-from semantica_conformance.engines.base import Row, Term
+from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.rdf.vocabulary import RDF
 from semantica_conformance.reasoning.asking import Answer, Asker
 

@@ -10,8 +10,8 @@ from pyoxigraph import NamedNode, Variable
 from semantica_conformance.checks.catalogue import vocabulary_check
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.faults import Fault, faults_of
-from semantica_conformance.engines.base import Term
 from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import OWL, PROV, RDF, TIME
 from semantica_conformance.reasoning.asking import Asker
 from semantica_conformance.reasoning.axioms import is_in, standard_terms

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pyoxigraph import BlankNode, NamedNode, Triple
 
 from semantica_conformance.checks.faults import Fault
-from semantica_conformance.engines.base import Term
 from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import PROV, RDF, expanded
 from semantica_conformance.reasoning.entailment import Entailment, Step
 from semantica_conformance.results.findings import Extent, Finding

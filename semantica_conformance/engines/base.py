@@ -12,9 +12,7 @@ from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad
 from semantica_conformance.engines.scope import Graphs, Scope
 from semantica_conformance.engines.workers import workers
 from semantica_conformance.errors import IncompleteAnswer
-from semantica_conformance.rdf.terms import GraphName as GraphName
-from semantica_conformance.rdf.terms import Row as Row
-from semantica_conformance.rdf.terms import Term as Term
+from semantica_conformance.rdf.terms import GraphName, Row, Term
 from semantica_conformance.rdf.vocabulary import RDF
 from semantica_conformance.sparql.tree import Select
 
@@ -165,6 +163,3 @@ class Engine(ABC):
     def workers(self) -> AbstractContextManager[Executor]:
         """Where to run the work that asks this engine."""
         return workers()
-
-
-Source = Engine

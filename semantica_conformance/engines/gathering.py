@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, NoReturn, TypeAlias
 from pyoxigraph import Quad
 
 from semantica_conformance.engines.abandoning import load_next
-from semantica_conformance.engines.base import Engine, GraphName
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.disk import DiskStore
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
 from semantica_conformance.inputs.folders import list_folder
 from semantica_conformance.inputs.merging import Merged
 from semantica_conformance.inputs.reading import STANDARD_INPUT, Document
+from semantica_conformance.rdf.terms import GraphName
 
 if TYPE_CHECKING:
     import rdflib

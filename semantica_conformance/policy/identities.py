@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from pyoxigraph import BlankNode, NamedNode, Quad, Triple
 
-from semantica_conformance.engines.base import Engine, NotAtHand, Term
+from semantica_conformance.engines.base import Engine, NotAtHand
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import RDF
 from semantica_conformance.results.findings import Extent, Finding
 

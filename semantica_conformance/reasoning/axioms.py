@@ -6,8 +6,9 @@ from typing import cast
 
 from pyoxigraph import BlankNode, NamedNode, Triple, Variable, parse
 
-from semantica_conformance.engines.base import Engine, Term
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.scope import Scope
+from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import OWL, PROV, RDF, RDFS, Namespace
 from semantica_conformance.reasoning.asking import stated
 from semantica_conformance.reasoning.entailment import APPLIED_AXIOMS, Entailment, Step

@@ -11,12 +11,13 @@ from pyoxigraph import NamedNode, Triple
 from semantica_conformance.checks.custom.queries import UserQuery, read_queries
 from semantica_conformance.checks.custom.results import SPECIFICATION, ShapeRules
 from semantica_conformance.checks.examined import Examined
-from semantica_conformance.engines.base import Engine, Row, Term
+from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.scope import DataGraph, Scope, data_graphs
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.progress import doing
 from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.rdf.vocabulary import OWL, RDF, SH
 from semantica_conformance.results.findings import Finding, NotChecked, Rule, Severity
 from semantica_conformance.shacl import ShapesGraph, compile_shapes
