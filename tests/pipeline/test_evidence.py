@@ -64,8 +64,9 @@ def test_a_written_file_gives_the_same_scorecard(track, tmp_path):
 
 
 @pytest.mark.parametrize("track", TRACKS)
-def test_the_harness_writes_valid_prov_and_owl_time(track):
-    assert validate(small_evidence(track).source, fail_on="warning")
+def test_the_harness_writes_valid_prov_and_owl_time(track, tmp_path):
+    written(track, tmp_path)  # a store would rewrite the stamps' datatype, leaving it unchecked
+    assert validate(tmp_path / "evidence.trig", fail_on="warning")
 
 
 def test_a_run_records_who_was_tested_on_what():
