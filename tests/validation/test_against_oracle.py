@@ -32,7 +32,7 @@ def disagreements(seeds, path, *, top_level=None):
     quads = (quad for each in documents for quad in each.quads)
     quads = (Quad(*quad.triple) if quad.graph_name.value == top_level else quad for quad in quads)
     serialize(quads, path, RdfFormat.N_QUADS)
-    [result] = validate(path, profiles=["prov"]).results
+    [result] = validate(path, profiles=["prov"], bundles=True).results
     assert (result.reason, result.not_checked) == (None, ())
     found = defaultdict(set)
     for finding in result.findings:
