@@ -107,9 +107,7 @@ class Reach:
         for construct, use in outside_rl(self._axioms, self._used):
             yield LeftOut(_name(construct), f"it is outside OWL 2 RL{use}")
         for datatype in self._reasoned.undecided:
-            yield LeftOut(
-                _name(datatype), "it is outside OWL 2 RL, so axioms decide nothing about its values"
-            )
+            yield LeftOut(_name(datatype), "it is outside OWL 2 RL")
         known = {*standard_terms(RDF.Property), *standard_terms(OWL.Class), *listed("unapplied")}
         for profile, namespace in NAMESPACES.items():
             standard = STANDARD_NAMES[profile]

@@ -25,10 +25,6 @@ _MESSAGES = {
 }
 
 
-def inconsistent_check() -> Check:
-    return vocabulary_check("owl-inconsistent")
-
-
 def fault_of(found: Inconsistency, graph: Term | None) -> Fault:
     values = {
         f"{place}{number}": term
@@ -46,6 +42,6 @@ def rules_used(names: Sequence[str]) -> str:
 
 @cache
 def _worded(rule: str) -> Check:
-    check = inconsistent_check()
+    check = vocabulary_check("owl-inconsistent")
     message = next((text for names, text in _MESSAGES.items() if rule in names.split()), None)
     return replace(check, message=message or check.message)

@@ -13,7 +13,6 @@ from semantica_conformance.checks.entailed import Entailed, Premises
 from semantica_conformance.checks.examination import Examination
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.faults import Fault
-from semantica_conformance.checks.inconsistent import inconsistent_check
 from semantica_conformance.checks.tangles import TANGLED, tangles
 from semantica_conformance.checks.terminology import NAMESPACES, odd_terms, with_examples
 from semantica_conformance.checks.wording import Wording
@@ -135,10 +134,12 @@ class Survey:
                 self._premises, source, scope, used, is_copy=source is not self.source
             )
         except IncompleteAnswer as error:
-            clouded = catalogue.rules(*self._profiles)
-            found.not_checked.append(NotChecked(inconsistent_check().rule, str(error), (), clouded))
+            rule = catalogue.vocabulary_check("axiom-not-applied").rule
+            found.not_checked += [NotChecked(rule, str(error), (), tuple(found.rules))]
             # Two names that break a key may be one thing. Other faults hold whatever else follows.
             faults = self._examine_stated(source, scope, found)
+            keys = {fault.check.rule: None for fault in faults if "unifies" in fault.check.header}
+            found.not_checked += (NotChecked(key, str(error)) for key in keys)
             return [fault for fault in faults if "unifies" not in fault.check.header]
         self._reasoned.read |= entailed.reads.properties | entailed.reads.classes
         self._reasoned.derived |= entailed.derived

@@ -1,6 +1,7 @@
 """`validate` under OWL 2 RL: witnesses, graphs, limits, and what it leaves alone."""
 
 import pytest
+import rdflib
 from pyoxigraph import Quad
 
 from semantica_conformance.engines.embedded import EmbeddedSource
@@ -108,6 +109,7 @@ def test_what_only_looks_contradictory_is_valid(judged, statements):
         (":a a [ owl:onProperty :p ; owl:someValuesFrom :B ] .", "owl:someValuesFrom"),
         (":p a owl:ReflexiveProperty .", "owl:ReflexiveProperty"),
         (":A owl:hasKey :p .", "owl:hasKey"),
+        (":p rdfs:range xsd:date . :a :p 1 .", "xsd:date"),
         (':p a owl:FunctionalProperty . :a :p "2020"^^xsd:gYear, "2021"^^xsd:gYear .', "xsd:gYear"),
     ],
 )
@@ -166,6 +168,11 @@ def test_an_ontology_may_identify_things_and_say_what_they_are(judged):
     assert rules(judged(":a a prov:Entity .", ":a owl:sameAs :b . :b a prov:Activity .")) == {"c55"}
 
 
+def test_what_the_ontology_states_still_follows_from_the_data(judged):
+    ontology = ":b a prov:Activity . :Log owl:onProperty :p ; owl:allValuesFrom prov:Activity ."
+    assert rules(judged(":x a :Log ; :p :b . :b a prov:Entity .", ontology)) == {"c55"}
+
+
 def test_an_inconsistent_ontology_is_reported_once(judged):
     graphs = f"{ENTITY} :one {{ {ENTITY} }} :two {{ {ENTITY} }}"
     assert len(judged(graphs, ":a a owl:Nothing .").findings) == 1
@@ -199,7 +206,9 @@ def test_past_the_limit_the_verdict_is_inconclusive(judged, monkeypatch):
     monkeypatch.setattr(theory, "MOST_DERIVED", 100)
     axioms = ":p a owl:TransitiveProperty . :q owl:propertyDisjointWith :p . :a :q :b . "
     two_names = ":e prov:qualifiedGeneration :g, :h . :g prov:activity :x . :h prov:activity :x . "
-    result = judged(f"{axioms} {two_names} :g owl:sameAs :h . {chain(':p')}")
+    text = f"{axioms} {two_names} :g owl:sameAs :h . {chain(':p')}"
+    assert judged(text, ignore=["axiom-not-applied"]).verdict == "inconclusive"
+    result = judged(text, ignore=["owl-inconsistent"])
     assert (result.verdict, result.findings) == ("inconclusive", ())
     assert "limit of 100" in result.reason
 
@@ -215,6 +224,12 @@ def test_a_strict_order_is_checked_without_deriving_its_paths(judged, monkeypatc
     order = ":p a owl:TransitiveProperty, owl:IrreflexiveProperty, owl:AsymmetricProperty . "
     assert judged(ENTITY + order + chain(":p")).verdict == "valid"
     assert judged(ENTITY + order + chain(":p") + ":n300 :p :n0 .").verdict == "invalid"
+
+
+def test_a_store_and_an_rdflib_graph_are_reasoned_over_too(judged, tmp_path):
+    text = ":p a owl:FunctionalProperty . :x :p :a, [ a prov:Activity ] . :a a prov:Entity ."
+    assert rules(judged(text, store=tmp_path / "store")) == {"c55"}
+    assert rules(checked(rdflib.Graph().parse(data=HEAD + text))) == {"c55"}
 
 
 @needs_shared

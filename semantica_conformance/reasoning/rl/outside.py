@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence, Set
 from pyoxigraph import BlankNode, Literal, Triple
 
 from semantica_conformance.rdf.terms import Term
-from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS
+from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS, XSD
+from semantica_conformance.reasoning.axioms import is_in
+from semantica_conformance.reasoning.rl.values import DATATYPES
 
 OUTSIDE_PROPERTIES = frozenset[Term](
     OWL[name]
@@ -73,7 +75,7 @@ def outside_rl(axioms: Sequence[Triple], used: Set[Term]) -> Iterator[tuple[Term
             yield predicate, " above 1"
         elif predicate == RDFS.subClassOf and subject == OWL.Thing != value:
             yield subject, f" in {_BELOW}"
-        yield from ((end, "") for end in (subject, value) if end in UNSUPPORTED)
+        yield from ((end, "") for end in (subject, value) if _is_unsupported(end))
         for end, places in zip((subject, value), _PLACES.get(predicate, ([], [])), strict=True):
             placed += ((end, place) for place in places if type(end) is BlankNode)
         if type(subject) is not BlankNode:  # a named class that is defined is on both sides
@@ -100,6 +102,10 @@ def _misplaced(part: Triple, *places: str) -> Iterator[tuple[Term, str]]:
     for place in places:
         if part.predicate in _NOT_ALLOWED[place]:
             yield part.predicate, f" in {place}"
+
+
+def _is_unsupported(term: Term) -> bool:
+    return term in UNSUPPORTED or (is_in(term, XSD.iri) and term not in DATATYPES)
 
 
 def _is_zero_or_one(value: Term) -> bool:

@@ -136,15 +136,17 @@ class Theory:
             result = Consequences(found, self._names(), {}, proofs, reasoner.terms, self._built_in)
             # Under a term with several names, even what is stated is new to the other names.
             facts = [fact for root in self._merged_vocabulary() for fact in self._under(root)]
-            facts += (*self._novel, *filter(self._is_novel, reasoner.facts_since(count)))
+            own = reasoner.facts_since(count)
+            facts += (*self._novel, *filter(self._is_novel, own))
             for fact in facts:
                 for triple in filter(self._checked.covers, self._spellings(fact)):
                     result.added.setdefault(result.renamed(triple), fact)
-        touched = {end for triple in result.added for end in (triple.subject, triple.object)}
-        for axiom in self._asserted:
-            triple = result.renamed(axiom)
-            if triple is not axiom or axiom.subject in touched:
-                result.added.setdefault(triple, axiom)
+        if self._asserted:
+            # The ontology's own data counts where the rules met it, as they could have derived it.
+            met = {reasoner.terms.terms[term] for fact in (*own, *facts) for term in fact[::2]}
+            for axiom in self._asserted:
+                if (triple := result.renamed(axiom)) is not axiom or axiom.subject in met:
+                    result.added.setdefault(triple, axiom)
         return result
 
     def _inconsistencies(self, orders: Iterable[Rule]) -> list[Inconsistency]:
