@@ -224,6 +224,7 @@ class Validator:
             if self.user_checks and not settings.profiles
             else coverage.judged,
             left_out=tuple(left_out),
+            of_store=tuple(changes),
             graphs=instances.arrangement(),
             imports=tuple(sorted(imports.followed)),
         )

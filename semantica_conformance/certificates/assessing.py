@@ -91,13 +91,15 @@ def _of_data(snapshots: Snapshots, validator: Validator, options: Options) -> As
     reasons = [result.reason for result in results if result.reason]
     reason = min(reasons, default="") if verdict is Verdict.INCONCLUSIVE else ""
     assertions = tuple(sorted(map(assertion, rules)))
+    covered = [result.coverage for result in results if result.coverage]
+    of_stores = (f"{what}: {why}" for each in covered for what, why in each.of_store)
     return Assessment(
         verdict,
         assertions,
         options,
         portable(reason, shapes),
-        coverage=Coverage.total(result.coverage for result in results if result.coverage),
-        passed_over=tuple(snapshots.gathered.passed_over),
+        coverage=Coverage.total(covered),
+        passed_over=(*of_stores, *snapshots.gathered.passed_over),
     )
 
 

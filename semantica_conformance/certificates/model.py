@@ -82,7 +82,7 @@ class Assessment:
     coverage: Coverage | None = None
     """None in format 1."""
     passed_over: tuple[str, ...] = ()
-    """The files of a folder that were not read. Like locations, they are outside the checksum."""
+    """A folder's other files, and what a store lost. Like locations, outside the checksum."""
 
 
 @dataclass(frozen=True)

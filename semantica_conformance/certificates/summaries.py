@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from semantica_conformance.certificates.model import Certificate, Kind, Options
 from semantica_conformance.certificates.verifying import Agreement, Verification
 from semantica_conformance.rdf.vocabulary import SC
-from semantica_conformance.reports.coverage import coverage_line
+from semantica_conformance.reports.coverage import coverage_line, few
 from semantica_conformance.results.findings import Severity, Verdict
 from semantica_conformance.results.scorecards import Outcome
 from semantica_conformance.text import plural, printable
@@ -93,7 +93,7 @@ def _facts(certificate: Certificate, as_stated: bool = True) -> Iterator[tuple[s
     if (sources := len(certificate.parts)) > 1:
         alone = "each judged alone; --merge finds faults that span them"
         yield "sources", f"{sources:,}, {'judged as one' if assessment.options.merge else alone}"
-    yield "not read", plural(len(assessment.passed_over), "file") * bool(assessment.passed_over)
+    yield "not read", few(assessment.passed_over)
     yield from _disclosures(assessment.options)
     yield "data", f"{certificate.data_sha256} ({size})"
     if as_stated:

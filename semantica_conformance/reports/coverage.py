@@ -20,10 +20,10 @@ def coverage_line(coverage: Coverage, prefixes: Mapping[str, str]) -> str:
     total = plural(coverage.statements, "statement")
     parts = {
         "": f"{coverage.judged:,} of {total}" if others else total,
-        "the rest use ": _few(others),
+        "the rest use ": few(others),
         "graphs: ": ", ".join(f"{count:,} {way}" for way, count in coverage.graphs.items()),
-        "imports: ": _few(coverage.imports),
-        "left out: ": _few(list(dict.fromkeys(entry.what for entry in coverage.left_out))),
+        "imports: ": few(coverage.imports),
+        "left out: ": few(list(dict.fromkeys(entry.what for entry in coverage.left_out))),
     }
     return "; ".join(label + text for label, text in parts.items() if text)
 
@@ -48,8 +48,8 @@ def passed_over_line(files: Mapping[str, str]) -> str:
         "excluded" if why.endswith("excluded") else "skipped" for why in files.values()
     )
     tally = ", ".join(f"{plural(count, 'file')} {way}" for way, count in sorted(counts.items()))
-    return f"{tally} ({_few(list(files))})"
+    return f"{tally} ({few(list(files))})"
 
 
-def _few(names: Sequence[str]) -> str:
+def few(names: Sequence[str]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + ", ..." * (len(names) > _MOST_NAMED)

@@ -66,7 +66,8 @@ def _source(result: SourceResult) -> dict[str, object]:
 
 
 def _coverage(coverage: Coverage) -> dict[str, object]:
-    return asdict(coverage) | {"left_out": [entry._asdict() for entry in coverage.left_out]}
+    stated = {key: value for key, value in asdict(coverage).items() if key != "of_store"}
+    return stated | {"left_out": [entry._asdict() for entry in coverage.left_out]}
 
 
 def _finding(finding: Finding, namer: Namer) -> dict[str, object]:

@@ -13,7 +13,7 @@ class LeftOut(NamedTuple):
 
 @dataclass(frozen=True)
 class Coverage:
-    """It holds no prefix and no path, so the same graph has the same coverage anywhere."""
+    """With no prefix and no path in it, a graph's is the same anywhere, but for `of_store`."""
 
     statements: int = 0
     """Those in the chosen graphs, with those of their imports."""
@@ -26,16 +26,19 @@ class Coverage:
     """How many graphs were read in each way, such as "as bundles". Empty with no named graph."""
     imports: tuple[str, ...] = ()
     """The imports that were followed, apart from the built-in standards."""
+    of_store: tuple[LeftOut, ...] = ()
+    """The entries of `left_out` that are about the store which holds the data."""
 
     @staticmethod
     def total(parts: Iterable["Coverage"]) -> "Coverage":
+        """Of the data alone."""
         parts = list(parts)
         vocabularies = sum((Counter(part.vocabularies) for part in parts), Counter[str]())
         return Coverage(
             sum(part.statements for part in parts),
             sum(part.judged for part in parts),
             largest_first(vocabularies),
-            tuple(sorted({entry for part in parts for entry in part.left_out})),
+            tuple(sorted({e for part in parts for e in part.left_out if e not in part.of_store})),
             dict(sorted(sum((Counter(part.graphs) for part in parts), Counter[str]()).items())),
             tuple(sorted({name for part in parts for name in part.imports})),
         )

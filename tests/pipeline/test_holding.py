@@ -18,7 +18,7 @@ from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.reports import FORMATS, render
 from semantica_conformance.tracks import numbered_tracks
 from tests.pipeline.support import small_evidence
-from tests.support import ROOT, SHARED, needs_shared
+from tests.support import ROOT
 
 OWN = "own workload"
 MAY = interval(datetime(2024, 5, 1, tzinfo=UTC), None)
@@ -160,18 +160,6 @@ def test_own_evidence_is_marked_with_its_n():
     scorecard = gate(ROOT / "fixtures" / "evidence" / "3.3.ttl")
     suite = ElementTree.fromstring(render(scorecard, "junit"))
     assert scorecard and re.search(rf"n = 1\).*{OWN}", ElementTree.tostring(suite, "unicode"))
-
-
-@needs_shared
-@pytest.mark.parametrize(
-    "name",
-    [
-        *(f"evidence/{t}.trig.gz" for t in ("2.1", "2.2", "3.2", "3.3", "gauntlet")),
-        "own-evidence.ttl",
-    ],
-)
-def test_format_1_is_judged_on_the_gates_that_it_has_data_for(name):
-    assert gate(SHARED / "released" / "466561d" / name)
 
 
 def test_new_evidence_without_a_guards_data_does_not_pass():

@@ -1,9 +1,9 @@
 """Gets every row of a SELECT from a server that may stop early without saying so."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
 from pyoxigraph import BlankNode, Literal
 
@@ -11,12 +11,8 @@ from semantica_conformance.engines.endpoint.results import Page
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.progress import doing
 from semantica_conformance.rdf.terms import Row, Term
+from semantica_conformance.sparql.lexer import spans, words
 
-_GAP = r"(?:\s|#[^\n\r]*)*+"
-_PROLOGUE = re.compile(
-    rf"(?:{_GAP}(?:BASE|PREFIX{_GAP}[^\s:]*:){_GAP}<[^>]*>)*+", flags=re.IGNORECASE
-)
-_ENDS_IN_ORDER = re.compile(r"\bORDER\s+BY\b[^}]*$", flags=re.IGNORECASE)
 _UNFINISHED = "the endpoint's answer ends before its query did, as after a time limit on the server"
 
 
@@ -36,7 +32,8 @@ def number(term: Term | None) -> int:
 def proven_rows(ask: Callable[[str], Page], query: str, *, sort: bool = True) -> list[Row]:
     """Every row, on proof that the query ran to its end: a closing row, or else a COUNT."""
     prologue, select = _split(query)
-    if _ENDS_IN_ORDER.search(query):  # a subquery would lose its order
+    last_clauses = takewhile("}".__ne__, reversed(words(query)))
+    if "ORDER" in map(str.upper, last_clauses):  # a subquery would lose its order
         return Pager(ask, query, ask(query)).rows()
     end = "_end"
     while end in query:
@@ -55,9 +52,8 @@ def proven_rows(ask: Callable[[str], Page], query: str, *, sort: bool = True) ->
 
 def _split(query: str) -> tuple[str, str]:
     """The prologue, and the rest as a subquery."""
-    prologue = _PROLOGUE.match(query)
-    assert prologue
-    return prologue[0], f"{{\n{query[prologue.end() :]}\n}}"
+    start = next((at for at, end in spans(query) if query[at:end].upper() == "SELECT"), 0)
+    return query[:start], f"{{\n{query[start:]}\n}}"
 
 
 class Pager:
