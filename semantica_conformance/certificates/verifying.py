@@ -13,6 +13,7 @@ from semantica_conformance.certificates.assessing import assess
 from semantica_conformance.certificates.certifying import certificate_of
 from semantica_conformance.certificates.model import (
     Assertion,
+    Assessment,
     Certificate,
     Files,
     Options,
@@ -123,7 +124,7 @@ def verify(
         imports = assessment.options.files.get("imports", Files("", ("none was found",)))
         if others := list(_file_differences(options, {"imports": imports})):
             return Verification(Agreement.MISMATCH, (*differences, *others), stated)
-    recomputed = certificate_of(assessment, snapshots)
+    recomputed = certificate_of(_as_held_then(assessment, stated.assessment), snapshots)
     changes = list(_outcome_differences(stated, recomputed))
     as_then = with_checksum(replace(recomputed, version=stated.version))
     if is_intact and as_then.signature_sha256 == stated.signature_sha256:
@@ -141,6 +142,15 @@ def verify(
     return Verification(
         Agreement.MISMATCH, (*differences, *changes) or (otherwise,), stated, recomputed
     )
+
+
+def _as_held_then(now: Assessment, then: Assessment) -> Assessment:
+    """The same statements verify wherever they are held, so a note on their store is kept."""
+    if not (now.coverage and then.coverage):
+        return now
+    left_out = [entry for entry in now.coverage.left_out if not entry.is_about_the_store]
+    left_out += [entry for entry in then.coverage.left_out if entry.is_about_the_store]
+    return replace(now, coverage=replace(now.coverage, left_out=tuple(sorted(left_out))))
 
 
 def _issuer_differences(stated: Certificate, issuer: str | None) -> Iterator[Difference]:

@@ -33,5 +33,4 @@ def changed_times(survey: Survey, rules: list[Rule]) -> tuple[Examined, list[Lef
                 "than once. Check the file that was loaded, or add --ignore changed-times"
             )
             found.not_checked.append(NotChecked(check.rule, reason, (), tuple(rules)))
-    what = f"times as they were before {change.store} loaded them"
-    return found, [LeftOut(what, f"it {change.how}")]
+    return found, [LeftOut.times_changed_by(change.store, change.how)]

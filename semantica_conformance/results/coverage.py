@@ -1,5 +1,6 @@
 """What a verdict is about: the statements that were judged, and those that were not."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -9,6 +10,14 @@ from typing import NamedTuple
 class LeftOut(NamedTuple):
     what: str
     why: str
+
+    @staticmethod
+    def times_changed_by(store: str, how: str) -> "LeftOut":
+        return LeftOut(f"times as they were before {store} loaded them", f"it {how}")
+
+    @property
+    def is_about_the_store(self) -> bool:
+        return bool(re.fullmatch(r"times as they were before \w+ loaded them", self.what))
 
 
 @dataclass(frozen=True)
