@@ -145,7 +145,10 @@ def test_a_read_only_store_gives_its_own_reason():
 
 @pytest.mark.parametrize("failing", [3, 20], ids=["while writing", "while asking"])
 def test_the_scratch_graph_is_removed_after_a_failure(failing):
-    store = Writable(lambda _: len(mock.seen) == failing and Reply(403))
+    def refuse(_):
+        return sum(not each.is_recognising for each in mock.seen) == failing and Reply(403)
+
+    store = Writable(refuse)
     with mock_endpoint(store) as mock, pytest.raises(ConformanceError, match="403"):
         run(mock.url)
     assert next(filter(None, map(update_of, mock.seen))).startswith("INSERT")
