@@ -14,7 +14,8 @@ PAGE = Path(__file__).parent.parent / "docs" / "rules.md"
 _INTRODUCTION = """# Rules
 
 `semantica-conformance rules RULE` explains any rule on this page. `make docs` makes the page from
-the headers of the checks. [PROV in RDF](prov.md) and [OWL-Time](time.md) say how triples are read.
+the headers of the checks. [PROV in RDF](prov.md), [OWL-Time](time.md) and
+[Histories](history.md) say how triples are read.
 
 ## The 56 rules of PROV-CONSTRAINTS
 
@@ -47,7 +48,7 @@ def _lines() -> Iterator[str]:
         yield f"\n## {title}\n\n| Rule | Profile | What must hold | Remedy |\n|---|---|---|---|"
         for rule in others:
             if rule.severity is severity:
-                profile = rule.profile if rule.profile in catalogue.PROFILES else "both"
+                profile = rule.profile if rule.profile in catalogue.ALL_PROFILES else "all"
                 problem = f"{rule.problem} {_place(rule)}"
                 yield f"| [{rule.id}]({rule.link}) | {profile} | {problem} | {rule.remedy} |"
 

@@ -52,6 +52,7 @@ def validate(
     merge: bool = False,
     exclude: Sequence[str] = (),
     profiles: Sequence[str] = catalogue.PROFILES,
+    inclusive_ends: bool = False,
     ontologies: Sequence[str | Path] = (),
     shapes: Sequence[str | Path] = (),
     queries: Sequence[str | Path] = (),
@@ -78,6 +79,7 @@ def validate(
         merge=merge,
         exclude=exclude,
         profiles=profiles,
+        inclusive_ends=inclusive_ends,
         ontologies=ontologies,
         shapes=shapes,
         queries=queries,
@@ -208,6 +210,8 @@ class Validator:
             is_monotonic=not self.user_checks,
         )
         found = instances.examined() + survey.remarks()
+        if catalogue.HISTORY in settings.profiles:
+            found += self._histories(survey)
         found += import_doubts(imports, found.rules)
         coverage = survey.coverage()
         ties, changes = changed_times(survey, found.rules)
@@ -229,10 +233,22 @@ class Validator:
             imports=tuple(sorted(imports.followed)),
         )
 
+    def _histories(self, survey: Survey) -> Examined:
+        from semantica_conformance.checks.history.examining import HistoryExamination
+
+        settings = self.settings
+        return HistoryExamination(
+            survey,
+            settings.graphs,
+            union=settings.union,
+            bundles=settings.bundles,
+            inclusive=settings.inclusive_ends,
+        ).examined()
+
     def _why_unscoped(self, *, is_empty: bool) -> str:
         if is_empty:
             return "it holds no statements"
-        standards = " or ".join(STANDARD_NAMES[name] for name in self.settings.profiles)
+        standards = " or ".join(STANDARD_NAMES.get(name, name) for name in self.settings.profiles)
         lacks = [f"uses no {standards} term"] if standards else []
         lacks += ["holds nothing that the shapes target"] if self.user_checks else []
         return f"nothing was checked, as it {' and '.join(lacks)}"

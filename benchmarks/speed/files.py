@@ -101,7 +101,7 @@ def scaling(folder: Path, runs: int) -> None:
     print("\n| Graph | A tenth, seconds | Whole, seconds | Ratio (at most 12) |\n|---|--:|--:|--:|")
     for name, graph in HARD_GRAPHS.items():
         commands = {
-            f"{name} at {size}": (validate(graph.write(size, folder)), graph.status)
+            f"{name} at {size}": (validate(graph.write(size, folder), *graph.options), graph.status)
             for size in (10_000, 100_000)
         }
         tenth, whole = (cost.seconds for cost in compare(commands, runs).values())

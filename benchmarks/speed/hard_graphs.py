@@ -8,6 +8,7 @@ from typing import NamedTuple
 _PREFIXES = """@prefix : <http://example.org/> .
 @prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix prov: <http://www.w3.org/ns/prov#> .
+@prefix sc: <urn:semantica-conformance:> .
 @prefix time: <http://www.w3.org/2006/time#> .
 @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
 """
@@ -93,9 +94,30 @@ def aliases(size: int) -> Iterator[str]:
         yield f":e{n} owl:sameAs :f{n} . :e{n + 1} prov:wasDerivedFrom :f{n} ."
 
 
+def versions(size: int) -> Iterator[str]:
+    for n in range(size // 2):
+        yield f":v{n} sc:versionOf :thing ; sc:validFrom {_at(n)} ; sc:validUntil {_at(n + 1)} ."
+
+
+def corrected_versions(size: int) -> Iterator[str]:
+    """Each is first recorded with an open end, and is closed when the next one is."""
+    for n in range(size // 4):
+        yield f":open{n} sc:versionOf :thing ; sc:validFrom {_at(n)} ;"
+        yield f"  sc:recordedAt {_at(n)} ; sc:supersededAt {_at(n + 1)} ."
+        yield f":v{n} sc:versionOf :thing ; sc:validFrom {_at(n)} ; sc:validUntil {_at(n + 1)} ;"
+        yield f"  sc:recordedAt {_at(n + 1)} ."
+
+
+def overlapping_versions(size: int) -> Iterator[str]:
+    for n in range(size // 2):
+        yield f":v{n} sc:versionOf :thing ; sc:validFrom {_at(n)} ; sc:validUntil {_at(size + n)} ;"
+        yield f"  sc:recordedAt {_at(n)} ; sc:supersededAt {_at(size + n)} ."
+
+
 class HardGraph(NamedTuple):
     lines: Callable[[int], Iterator[str]]
     status: int = 0
+    options: tuple[str, ...] = ()
 
     def write(self, size: int, folder: Path) -> Path:
         path = folder / f"{self.lines.__name__}-{size}.trig"
@@ -103,6 +125,7 @@ class HardGraph(NamedTuple):
         return path
 
 
+_HISTORY = ("--profile", "history")
 CLOSED_CHAIN = HardGraph(closed_chain, status=1)
 HARD_GRAPHS = {
     "A chain of 100,000 derivations": HardGraph(deep_chain),
@@ -115,5 +138,8 @@ HARD_GRAPHS = {
     "50,000 intervals that meet": HardGraph(meeting_intervals),
     "25,000 blank agents that merge": HardGraph(merging_agents),
     "100,000 entities with two names": HardGraph(aliases),
+    "50,000 versions of one thing": HardGraph(versions, 0, _HISTORY),
+    "50,000 bitemporal versions": HardGraph(corrected_versions, 0, _HISTORY),
+    "50,000 bitemporal versions that all overlap": HardGraph(overlapping_versions, 1, _HISTORY),
 }
 """Named for their size at 100,000."""

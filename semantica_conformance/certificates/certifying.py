@@ -17,7 +17,7 @@ from semantica_conformance.certificates.rule_sets import (
 )
 from semantica_conformance.certificates.snapshots import Snapshots, is_evidence, take_snapshots
 from semantica_conformance.certificates.writing import syntax_of, with_checksum, write
-from semantica_conformance.checks.catalogue import PROFILES
+from semantica_conformance.checks.catalogue import HISTORY, PROFILES
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.gathering import Input
 from semantica_conformance.errors import ConformanceError
@@ -41,6 +41,7 @@ def certify(
     merge: bool = False,
     exclude: Sequence[str] = (),
     profiles: Sequence[str] | None = None,
+    inclusive_ends: bool = False,
     ontologies: Sequence[str | Path] = (),
     shapes: Sequence[str | Path] = (),
     queries: Sequence[str | Path] = (),
@@ -69,6 +70,7 @@ def certify(
         merge=merge,
         exclude=exclude,
         profiles=PROFILES if profiles is None else profiles,
+        inclusive_ends=inclusive_ends,
         ontologies=ontologies,
         shapes=shapes,
         queries=queries,
@@ -115,6 +117,7 @@ def certify(
         bundles,
         merge,
         tuple(settings.exclude),
+        settings.inclusive_ends and HISTORY in settings.profiles,
     )
     assessment = assess(snapshots, validator, options)
     certificate = replace(certificate_of(assessment, snapshots), issuer=issuer)

@@ -54,6 +54,7 @@ class Options:
     bundles: bool = False
     merge: bool = False
     exclude: tuple[str, ...] = ()
+    inclusive_ends: bool = False
 
 
 class Assertion(NamedTuple):

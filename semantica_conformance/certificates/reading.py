@@ -229,4 +229,5 @@ def _options(graph: _Graph, activity: Term, folder: Path) -> Options:
         graph.optional(activity, SC.bundles) == "true",
         graph.optional(activity, SC.merge) == "true",
         graph.texts(activity, SC.exclude),
+        graph.optional(activity, SC.inclusiveEnds) == "true",
     )

@@ -103,6 +103,7 @@ def _facts(certificate: Certificate, as_stated: bool = True) -> Iterator[tuple[s
 
 def _disclosures(options: Options) -> Iterator[tuple[str, str]]:
     yield "profiles", ", ".join(options.profiles) or "none"
+    yield "periods", "include their ends" * options.inclusive_ends
     ways = ["one document in each source"] * options.union + ["each a bundle"] * options.bundles
     yield "graphs", ", ".join([*options.graphs, *ways])
     yield "excluded", ", ".join(options.exclude)

@@ -197,6 +197,7 @@ def _settings(options: Options, paths: Mapping[str, Sequence[str]]) -> Settings:
         graphs=options.graphs,
         union=options.union,
         profiles=options.profiles,
+        inclusive_ends=options.inclusive_ends,
         ontologies=paths["ontologies"],
         shapes=paths["shapes"],
         queries=paths["queries"],

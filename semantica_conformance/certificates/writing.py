@@ -204,6 +204,7 @@ def _disclosures(activity: BlankNode, options: Options, folder: Path) -> Iterato
         (PROV.used, *map(BlankNode, options.files)),
         (SC.kind, options.kind),
         (SC.profile, *options.profiles),
+        (SC.inclusiveEnds, options.inclusive_ends or None),
         (SC.graph, *options.graphs),
         (SC.union, options.union),
         (SC.bundles, options.bundles),

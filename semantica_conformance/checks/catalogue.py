@@ -16,8 +16,11 @@ from semantica_conformance.sparql.parser import parse
 from semantica_conformance.sparql.tree import Select
 
 PROFILES = ("prov", "time")
+"""Those that apply unless others are chosen."""
+HISTORY = "history"
+ALL_PROFILES = (*PROFILES, HISTORY)
 VOCABULARY = "vocabulary"
-"""The checks that apply under either profile."""
+"""The checks that apply under every profile."""
 
 _RULE_FIELDS = ("name", "problem", "remedy", "link")
 
@@ -53,7 +56,8 @@ def vocabulary_check(name: str) -> Check:
 @cache
 def rules(*profiles: str) -> tuple[Rule, ...]:
     """The rules of these profiles, or of all, errors first."""
-    found = {check.rule for name in (*(profiles or PROFILES), VOCABULARY) for check in checks(name)}
+    names = (*(profiles or ALL_PROFILES), VOCABULARY)
+    found = {check.rule for name in names for check in checks(name)}
     return tuple(sorted(found, key=lambda rule: (rule.severity, rule.profile, rule_order(rule))))
 
 
@@ -91,7 +95,7 @@ def _query_files(profile: str) -> Iterator[tuple[str, Select, dict[str, str]]]:
 
 @cache
 def _shape_checks(profile: str, as_written: bool) -> tuple[Check, ...]:
-    if profile == VOCABULARY:
+    if profile not in PROFILES:
         return ()
     origin = f"shapes/{profile}.ttl"
     shapes = ShapesGraph.read(bundled(origin))

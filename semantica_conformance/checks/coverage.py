@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from pyoxigraph import Literal, NamedNode, Triple, parse
 
-from semantica_conformance.checks.catalogue import vocabulary_check
+from semantica_conformance.checks.catalogue import HISTORY, vocabulary_check
 from semantica_conformance.checks.census import Usage
 from semantica_conformance.checks.faults import Fault
 from semantica_conformance.checks.terminology import NAMESPACES, STANDARD_NAMES
@@ -64,6 +64,7 @@ class Reach:
     ) -> None:
         self._reasoned = reasoned
         self._usage, self._profiles = usage, profiles
+        self._standards = [name for name in profiles if name in NAMESPACES]
         self._axioms, self._entailment = axioms, entailment
         self._used = usage.properties.keys() | usage.classes.keys()
 
@@ -72,7 +73,7 @@ class Reach:
         read |= {RDF.first, RDF.rest}.intersection(map(term_of, self._axioms))
         read -= {RDF.type, *OUTSIDE, *listed("harmless")}
         read.add(OWL.NegativePropertyAssertion)
-        for profile in self._profiles:
+        for profile in self._standards:
             read = read.union(*terms_under(self._entailment, NAMESPACES[profile]))
         read -= listed("unapplied").keys()
         counts = self._usage.properties + self._usage.classes
@@ -91,7 +92,7 @@ class Reach:
             more = f" and {len(terms) - 3} more" * (len(terms) > 3)
             values = {"terms": ", ".join(map(_name, terms[:3])) + more, "why": why}
             focus = min(self._uses_of(terms[0]), key=str)
-            profiles = [name for name in self._profiles if is_in(terms[0], NAMESPACES[name].iri)]
+            profiles = [name for name in self._standards if is_in(terms[0], NAMESPACES[name].iri)]
             yield Fault(vocabulary_check("term-not-checked"), None, focus, (), values), profiles
         for (construct, detail), witness in self._unapplied_axioms.items():
             values = {"term": _name(construct), "detail": detail}
@@ -116,12 +117,14 @@ class Reach:
                 yield from (LeftOut(_name(term), f"{standard} does not define it") for term in odd)
             elif not all(map(self._used.isdisjoint, terms_under(self._entailment, namespace))):
                 yield LeftOut(standard, "its profile was not chosen")
+        if HISTORY not in self._profiles and self._uses_of(SC.versionOf):
+            yield LeftOut("histories", "their profile was not chosen")
         if SC.undefinedKey in self._used:
             yield LeftOut("JSON-LD keys", "the context does not define them")
 
     @cached_property
     def _unchecked_terms(self) -> Mapping[str, list[Term]]:
-        namespaces = tuple(NAMESPACES[profile].iri for profile in self._profiles)
+        namespaces = tuple(NAMESPACES[profile].iri for profile in self._standards)
         found = defaultdict(list)
         for term, why in listed("unapplied").items():
             if is_in(term, namespaces) and self._uses_of(term):

@@ -81,6 +81,10 @@ class Entailed:
         """The properties and classes that the checks see only through the rules."""
         return {term_of(triple) for each in self._consequences.values() for triple in each.added}
 
+    def names(self, graph: Graph) -> Mapping[Term, Term]:
+        """The one name for each name of a thing that has several."""
+        return self._consequences[graph].names if graph in self._consequences else {}
+
     def inconsistencies(self, *, of_axioms: bool) -> Iterator[Fault]:
         if of_axioms:
             yield from (fault_of(found, None) for found in self.theory.inconsistencies)

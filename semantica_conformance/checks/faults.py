@@ -11,6 +11,7 @@ from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.rdf.vocabulary import RDF
 from semantica_conformance.reasoning.asking import Answer, Asker
+from semantica_conformance.results.timelines import Timeline
 
 _LABEL = re.compile(r"_:\S+")
 
@@ -29,6 +30,8 @@ class Fault:
     """Where the witness is one of many cycles, the statements of them all."""
     notes: tuple[str, ...] = ()
     """Further sentences, with blanks as in the message."""
+    timeline: Timeline | None = None
+    """Its labels have such blanks too."""
 
 
 def faults_of(check: Check, asker: Asker) -> list[Fault]:

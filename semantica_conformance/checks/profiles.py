@@ -28,7 +28,7 @@ from semantica_conformance.reasoning.axioms import (
     standard_views,
     terms_under,
 )
-from semantica_conformance.reasoning.entailment import Entailment, Step
+from semantica_conformance.reasoning.entailment import Entailment, Step, reachable
 from semantica_conformance.reasoning.rewriting import Census, Rewriter
 from semantica_conformance.reasoning.rl.ontology import needs_rules, stated_axioms
 from semantica_conformance.results.coverage import Coverage
@@ -51,6 +51,7 @@ class Survey:
     ) -> None:
         self.source, self.graphs, self.scopes = source, graphs, scopes
         self._profiles, self._ontology, self._pool = profiles, ontology, pool
+        self._standards = [name for name in profiles if name in NAMESPACES]
         self._usages: dict[tuple[Engine, Scope], Usage] = {}
         self._reasoned = Reasoned()
 
@@ -85,7 +86,7 @@ class Survey:
             )
             for scope in self.scopes
         ]
-        faults = [fault for asker in plain for fault in odd_terms(asker, self._profiles, namer)]
+        faults = [fault for asker in plain for fault in odd_terms(asker, self._standards, namer)]
         wording, not_checked = Wording(namer, self.entailment), []
         for doubt, profiles in self._reach.doubts():
             [shown] = wording.findings([with_examples(doubt, plain)])
@@ -106,11 +107,22 @@ class Survey:
         found.not_checked = list({entry.rule: entry for entry in found.not_checked}.values())
         return found
 
+    def entailed(self, source: Engine, scope: Scope) -> tuple[Asker, Entailed | None]:
+        """What sees a scope under all of the axioms, and what they added if rules were needed."""
+        if not self._needs_rules:
+            return self._asker(source, scope), None
+        used = self._usage(source, scope).census
+        found = Entailed(self._premises, source, scope, used, is_copy=source is not self.source)
+        return self._asker(found.source, found.scope), found
+
+    def _asker(self, source: Engine, scope: Scope) -> Asker:
+        census, views = self._usage(source, scope).census, (*standard_views(), *catalogue.views())
+        return Asker(source, scope, Rewriter(self.entailment, census, views))
+
     def _examine_stated(self, source: Engine, scope: Scope, found: Examined) -> list[Fault]:
-        census = self._usage(source, scope).census
-        views = (*standard_views(), *catalogue.views())
-        asker = Asker(source, scope, Rewriter(self.entailment, census, views))
-        terms = {name: terms_under(self.entailment, NAMESPACES[name]) for name in self._profiles}
+        asker = self._asker(source, scope)
+        census = asker.rewriter.census
+        terms = {name: terms_under(self.entailment, NAMESPACES[name]) for name in self._standards}
         checks = [
             check
             for profile, (its_properties, its_classes) in terms.items()
@@ -176,9 +188,10 @@ class Survey:
 
     @cached_property
     def _reach(self) -> Reach:
-        return Reach(
-            self._usage_in_scope, self._profiles, self.axioms, self.entailment, self._reasoned
-        )
+        usage, entailment = self._usage_in_scope, self.entailment
+        if catalogue.HISTORY in self._profiles:
+            self._reasoned.read |= _read_by([catalogue.HISTORY], entailment).properties
+        return Reach(usage, self._profiles, self.axioms, entailment, self._reasoned)
 
     def _usage(self, source: Engine, scope: Scope) -> Usage:
         if (source, scope) not in self._usages:
@@ -186,15 +199,30 @@ class Survey:
         return self._usages[source, scope]
 
 
+def _unfolded(atoms: set[Atom]) -> set[Atom]:
+    """The patterns, with those of the views that they use."""
+    views = (*standard_views(), *catalogue.views())
+
+    def premises(atom: Atom) -> list[Atom]:
+        return [
+            a for view in views if view.property == atom.predicate for a in find(view.body, Atom)
+        ]
+
+    return set(reachable(atoms, premises))
+
+
 def _read_by(profiles: Sequence[str], entailment: Entailment) -> Census:
     """Every property and class that the checks of these profiles can see."""
     properties: set[Term] = {step.property for step in entailment.type_properties()}
     classes: set[Term] = set()
     for profile in profiles:
-        own_properties, own_classes = terms_under(entailment, NAMESPACES[profile])
-        properties |= own_properties
-        classes |= own_classes
         atoms = {atom for check in catalogue.checks(profile) for atom in find(check.query, Atom)}
+        if profile in NAMESPACES:
+            own_properties, own_classes = terms_under(entailment, NAMESPACES[profile])
+            properties |= own_properties
+            classes |= own_classes
+        else:
+            atoms = _unfolded(atoms)
         for _, predicate, kind in atoms:
             if predicate == RDF.type and isinstance(kind, NamedNode):
                 classes |= entailment.subclasses(kind)

@@ -53,8 +53,9 @@ class Wording:
         witness = tuple(map(self._relabelled_statement, fault.witness))
         focus = self._relabelled(fault.focus)
         extent = Extent(fault.focus, fault.knot or fault.witness)
+        drawn = fault.timeline and fault.timeline.labelled(lambda t: filled(t, values, self._words))
         return Finding(
-            rule, rule.severity, focus, message, witness, fault.graph, notes, extent=extent
+            rule, rule.severity, focus, message, witness, fault.graph, notes, None, extent, drawn
         )
 
     def _words(self, value: Term | Sequence[Term] | str) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from semantica_conformance.checks.catalogue import PROFILES
+from semantica_conformance.checks.catalogue import ALL_PROFILES
 from semantica_conformance.cli.common import Command
 from semantica_conformance.results.findings import Severity
 
@@ -17,8 +17,11 @@ _OPTIONS = (
         "--profile",
         "profiles",
         multiple=True,
-        type=click.Choice([*PROFILES, "none"]),
-        help="Apply only this profile; 'none' leaves just your own checks.  [default: both]",
+        type=click.Choice([*ALL_PROFILES, "none"]),
+        help="Apply only this profile; 'none' leaves your own checks.  [default: prov, time]",
+    ),
+    click.option(
+        "--inclusive-ends", is_flag=True, help="In histories, a period includes its last day."
     ),
     click.option(
         "--ontology", "ontologies", multiple=True, type=_FILE, help="Apply this file's axioms too."

@@ -32,7 +32,7 @@ def _listing() -> Iterator[str]:
     width = max(len(rule.id) for rule in rules)
     yield f"{'RULE':<{width}}  SEVERITY  PROFILE  NAME"
     for rule in rules:
-        profile = rule.profile if rule.profile in catalogue.PROFILES else "both"
+        profile = rule.profile if rule.profile in catalogue.ALL_PROFILES else "all"
         yield f"{rule.id:<{width}}  {rule.severity:<8}  {profile:<7}  {rule.name}"
     yield "\nTo explain one, or any rule of PROV-CONSTRAINTS: semantica-conformance rules c34"
 

@@ -15,7 +15,7 @@ TABLE = "semantica-conformance"
 
 _PYPROJECT = "pyproject.toml"
 _KEYS = (
-    *("baseline", "contexts", "exclude", "fail-on", "ignore"),
+    *("baseline", "contexts", "exclude", "fail-on", "ignore", "inclusive-ends"),
     *("ontologies", "queries", "severity", "shapes"),
 )
 
@@ -32,6 +32,7 @@ class Configuration:
     ontologies: tuple[Path, ...] = ()
     contexts: Mapping[str, Path] = field(default_factory=dict)
     exclude: tuple[str, ...] = ()
+    inclusive_ends: bool = False
 
 
 def find_configuration() -> Path | None:
@@ -99,6 +100,8 @@ def _understood(table: Mapping[str, Any], path: Path) -> Configuration:
     contexts = table.get("contexts", {})
     if not isinstance(contexts, dict) or not all(isinstance(v, str) for v in contexts.values()):
         raise ConformanceError('contexts must be a table, such as { "URL" = "context.jsonld" }')
+    if not isinstance(inclusive_ends := table.get("inclusive-ends", False), bool):
+        raise ConformanceError("inclusive-ends must be true or false, without quotes")
 
     def paths(key: str) -> tuple[Path, ...]:
         return tuple(path.parent / name for name in _strings(table, key))
@@ -116,6 +119,7 @@ def _understood(table: Mapping[str, Any], path: Path) -> Configuration:
         ontologies=paths("ontologies"),
         contexts={url: path.parent / name for url, name in contexts.items()},
         exclude=_strings(table, "exclude"),
+        inclusive_ends=inclusive_ends,
     )
 
 

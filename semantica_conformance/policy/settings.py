@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self, TypeVar
 
-from semantica_conformance.checks.catalogue import PROFILES
+from semantica_conformance.checks.catalogue import ALL_PROFILES, PROFILES
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.policy.configuration import Configuration
 
@@ -25,6 +25,7 @@ class Settings:
     merge: bool = False
     exclude: Sequence[str] = ()
     profiles: Sequence[str] = PROFILES
+    inclusive_ends: bool = False
     ontologies: Sequence[str | Path] = ()
     shapes: Sequence[str | Path] = ()
     queries: Sequence[str | Path] = ()
@@ -38,8 +39,8 @@ class Settings:
     def __post_init__(self) -> None:
         for name in _LISTS:
             object.__setattr__(self, name, several(getattr(self, name)))
-        if unknown := set(self.profiles) - set(PROFILES):
-            raise ConformanceError(f"unknown profile '{unknown.pop()}': use prov or time")
+        if unknown := set(self.profiles) - set(ALL_PROFILES):
+            raise ConformanceError(f"unknown profile '{unknown.pop()}': use prov, time or history")
         if self.union and self.bundles:
             raise ConformanceError(
                 "the graphs are one document or several: give --union or --bundles"
@@ -55,7 +56,8 @@ class Settings:
         """The options add to the configuration's lists, and replace its single values."""
         return replace(
             self,
-            profiles=[name for name in PROFILES if name in self.profiles],
+            profiles=[name for name in ALL_PROFILES if name in self.profiles],
+            inclusive_ends=self.inclusive_ends or configuration.inclusive_ends,
             exclude=(*configuration.exclude, *self.exclude),
             ontologies=(*configuration.ontologies, *self.ontologies),
             shapes=(*configuration.shapes, *self.shapes),

@@ -1,4 +1,4 @@
-"""Lays out a scorecard's pictures. Widths are percentages, so that text keeps its size."""
+"""Lays out the reports' pictures. Widths are percentages, so that text keeps its size."""
 
 import math
 import re
@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple, Protocol, TypeAlias, runtime_checkable
 
-from semantica_conformance.results.scorecards import GateResult, Timeline, Window
+from semantica_conformance.results.scorecards import GateResult
+from semantica_conformance.results.timelines import Timeline, Window
 from semantica_conformance.text import plural
 
 _BOUND = re.compile(r"([<>=]=?) (-?\d+(?:\.\d+)?)")
@@ -77,15 +78,18 @@ def timeline_chart(timeline: Timeline) -> TimelineChart:
     try:
         ordered = sorted(stamps, key=datetime.fromisoformat)
         start, end = timeline.fault.start, timeline.fault.end
-        length = _words(datetime.fromisoformat(end) - datetime.fromisoformat(start)) if end else ""
+        ends = [datetime.fromisoformat(stamp) for stamp in (start, end) if stamp]
+        length = _words(ends[1] - ends[0]) if start and end else ""
     except (ValueError, TypeError):  # XSD has years that Python lacks, and times with no zone
         ordered, length = sorted(stamps, key=lambda stamp: stamp.removesuffix("Z")), ""
-    is_open = any(window.end is None for window in windows)
-    steps = max(len(ordered) - 1 + is_open, 1)
-    instants = {stamp: round(4 + 92 * n / steps, 2) for n, stamp in enumerate(ordered)}
+    ordered = list(timeline.order) or ordered
+    first = int(any(window.start is None for window in windows))
+    steps = max(first + len(ordered) - 1 + any(window.end is None for window in windows), 1)
+    instants = {stamp: round(4 + 92 * n / steps, 2) for n, stamp in enumerate(ordered, first)}
 
     def span(window: Window) -> Span:
-        return Span.between(instants[window.start], instants[window.end] if window.end else 100)
+        start = instants[window.start] if window.start else 0
+        return Span.between(start, instants[window.end] if window.end else 100)
 
     placed = [(window, span(window)) for window in timeline.windows]
     return TimelineChart(timeline, instants, placed, span(timeline.fault), length)

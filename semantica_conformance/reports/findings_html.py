@@ -12,6 +12,7 @@ from semantica_conformance.reports.disclosure import excused_lines, leniency, po
 from semantica_conformance.reports.grouping import examples, tally, witness_lines
 from semantica_conformance.reports.packing import Packer
 from semantica_conformance.reports.pages import page
+from semantica_conformance.reports.timelines import timeline_lines
 from semantica_conformance.results.findings import (
     Finding,
     Rule,
@@ -53,7 +54,7 @@ def render(result: ValidationResult) -> str:
     return page(
         "findings.html",
         ["findings.css"],
-        ["elements.js", "layout.js", "witness.js", "findings.js"],
+        ["elements.js", "layout.js", "witness.js", "timeline.js", "findings.js"],
         result=result,
         sources=sorted(result.results, key=lambda one: _VERDICTS.index(one.verdict)),
         verdicts={verdict: verdicts[verdict] for verdict in _VERDICTS if verdicts[verdict]},
@@ -96,6 +97,7 @@ def _unchecked(result: ValidationResult) -> dict[tuple[str, str], Undecided]:
             undecided.rules.append(entry.rule)
             undecided.remedy = entry.rule.remedy if entry.clouds else ""
             for shown in examples(entry.shown, _EXAMPLES):
-                statements = witness_lines(shown, Namer(one.prefixes))
+                statements = timeline_lines(shown.timeline) if shown.timeline else []
+                statements += witness_lines(shown, Namer(one.prefixes))
                 undecided.lines += [shown.message, *(f"  {line}" for line in statements)]
     return found

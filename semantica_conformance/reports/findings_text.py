@@ -10,6 +10,7 @@ from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.reports.coverage import checked_line, scope_lines
 from semantica_conformance.reports.disclosure import excused_lines, leniency, policy_lines
 from semantica_conformance.reports.grouping import by_rule, examples, tally, witness_lines
+from semantica_conformance.reports.timelines import timeline_lines
 from semantica_conformance.results.findings import (
     Finding,
     NotChecked,
@@ -108,6 +109,8 @@ def _group(
     for finding in shown:
         place = f"In graph {namer.term(finding.graph)}: " if finding.graph else ""
         yield paint(f"    {place}{finding.message}", "plain")
+        if finding.timeline:
+            yield from (paint(f"      {row}", "plain") for row in timeline_lines(finding.timeline))
         yield from (paint(f"      {line}", "witness") for line in witness_lines(finding, namer))
     if len(findings) > len(shown):
         yield paint(

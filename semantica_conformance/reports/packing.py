@@ -8,8 +8,10 @@ from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import PROV, RDF, TIME
 from semantica_conformance.reasoning.axioms import checking_entailment
+from semantica_conformance.reports.charts import timeline_chart
 from semantica_conformance.reports.grouping import shortened
 from semantica_conformance.results.findings import Finding
+from semantica_conformance.results.timelines import Timeline
 from semantica_conformance.text import printable
 
 _KINDS = {
@@ -22,7 +24,8 @@ _KINDS = {
 
 
 class Packer:
-    """A finding becomes [source, message, focus, graph, head, left out, tail, notes].
+    """A finding becomes [source, message, focus, graph, head, left out, tail, notes], and
+    then its timeline if it has one.
 
     Terms and notes are places in one table of texts; head and tail are flat lists of triples.
     """
@@ -44,7 +47,8 @@ class Packer:
             graph = place(finding.graph) if finding.graph else None
             notes = [self._place(note, None) for note in finding.notes]
             message, focus = printable(finding.message), place(finding.focus)
-            return number, message, focus, graph, flat(head), left_out, flat(tail), notes
+            drawn = [self._drawn(finding.timeline)] if finding.timeline else []
+            return number, message, focus, graph, flat(head), left_out, flat(tail), notes, *drawn
 
         return packed
 
@@ -68,6 +72,17 @@ class Packer:
                 for table, kinds in implied.items()
             },
         }
+
+    def _drawn(self, timeline: Timeline) -> object:
+        """[title, times, versions, fault], each as a text and where it is, in percent."""
+        chart, fault = timeline_chart(timeline), timeline.fault.label
+        title = f"{fault.capitalize()} in the {timeline.axis} time of {timeline.entity}"
+        return (
+            self._place(title, None),
+            [(self._place(time, None), at) for time, at in chart.instants.items()],
+            [(self._place(window.label, None), *span) for window, span in chart.windows],
+            (self._place(fault, None), *chart.fault),
+        )
 
     def _place(self, text: str, term: Term | None) -> int:
         return self._places.setdefault((text, term), len(self._places))

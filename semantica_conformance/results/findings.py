@@ -8,6 +8,7 @@ from pyoxigraph import NamedNode, Triple
 
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.results.coverage import Coverage
+from semantica_conformance.results.timelines import Timeline
 
 
 class Severity(StrEnum):
@@ -76,6 +77,7 @@ class Finding:
     """Why the witness shows the fault, where that takes an inference."""
     shacl: ShaclDetail | None = None
     extent: Extent | None = field(default=None, compare=False, repr=False)
+    timeline: Timeline | None = None
 
 
 @dataclass(frozen=True)

@@ -29,34 +29,6 @@ class Exhibit(Protocol):
     def __str__(self) -> str: ...
 
 
-@dataclass(frozen=True)
-class Window:
-    """The half-open period of one revision, as ISO 8601 instants. No end means still open."""
-
-    label: str
-    start: str
-    end: str | None
-
-    def __str__(self) -> str:
-        return f"{self.label} [{self.start}, {self.end or 'open'})"
-
-
-@dataclass(frozen=True)
-class Timeline:
-    """Consecutive revisions of one entity, and the period in which they do not meet."""
-
-    entity: str
-    axis: str
-    """`valid` or `transaction`."""
-    windows: tuple[Window, ...]
-    fault: Window
-    """Labelled `gap` or `overlap`."""
-
-    def __str__(self) -> str:
-        windows = " then ".join(map(str, self.windows))
-        return f"{self.entity}: {self.fault.label} in {self.axis} time: {windows}"
-
-
 class Origin(StrEnum):
     TOOLKIT = "toolkit"
     """One of this toolkit's workloads, to which the evidence was held."""

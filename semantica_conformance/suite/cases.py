@@ -51,6 +51,8 @@ class Case:
     rules: frozenset[str] = frozenset()
     """The rules that this toolkit must report: errors if invalid, warnings if valid."""
     comment: str | None = None
+    profile: str | None = None
+    """The profile that it needs, if that is not applied by default."""
 
 
 def read_cases(location: str | Path | None = None) -> list[Case]:
@@ -124,6 +126,7 @@ class _Manifest:
             self._file(self._one(entry, MF.result, name)) if concludes else None,
             frozenset(self._texts(entry, SC.rule)),
             " ".join(self._texts(entry, RDFS.comment)) or None,
+            next(iter(self._texts(entry, SC.profile)), None),
         )
 
     def _texts(self, node: Term, predicate: NamedNode) -> list[str]:

@@ -31,6 +31,11 @@ class Validator(Protocol):
 
 
 @runtime_checkable
+class Profiles(Protocol):
+    def judge_under(self, document: Path, *profiles: str) -> Judgement: ...
+
+
+@runtime_checkable
 class Reasoner(Protocol):
     def entails(self, premise: Path, conclusion: Sequence[Triple]) -> bool: ...
 
@@ -56,7 +61,9 @@ def _tried(case: Case, subject: Validator | Reasoner) -> tuple[Outcome, tuple[st
         return Outcome.FAILED, ("no handler runs this type of case",)
     if case.conclusion and isinstance(subject, Reasoner):
         faults = _entailment_faults(case.kind, case.document, case.conclusion, subject)
-    elif not case.conclusion and isinstance(subject, Validator):
+    elif case.profile and isinstance(subject, Profiles):
+        faults = _validity_faults(case, subject.judge_under(case.document, case.profile))
+    elif not (case.conclusion or case.profile) and isinstance(subject, Validator):
         faults = _validity_faults(case, subject.judge(case.document))
     else:
         return Outcome.INAPPLICABLE, ()

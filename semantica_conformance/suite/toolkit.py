@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode, Quad, Store, Triple
 
+from semantica_conformance.checks.catalogue import PROFILES
 from semantica_conformance.checks.census import take_census
 from semantica_conformance.engines.loading import load
 from semantica_conformance.engines.scope import everything
@@ -22,7 +23,10 @@ _MOST_REMARKS = 5
 
 class Toolkit:
     def judge(self, document: Path) -> Judgement:
-        [result] = validate(document).results
+        return self.judge_under(document, *PROFILES)
+
+    def judge_under(self, document: Path, *profiles: str) -> Judgement:
+        [result] = validate(document, profiles=profiles).results
         if result.verdict not in (Verdict.VALID, Verdict.INVALID):
             raise NoAnswer(f"{result.verdict}: {result.reason}")
         valid = result.verdict is Verdict.VALID

@@ -43,7 +43,8 @@ def select(path, query):
 def test_valid_data_passes_every_rule(data, output):
     certificate = certify(data, output=output)
     assert certificate and certificate.exit_status == 0
-    assert outcomes(certificate) == {rule.id: "passed" for rule in catalogue.rules()}
+    rules = catalogue.rules(*catalogue.PROFILES)
+    assert outcomes(certificate) == {rule.id: "passed" for rule in rules}
     [(version, *digests, wording)] = select(
         output,
         """SELECT ?version ?data ?rules ?signature ?wording {

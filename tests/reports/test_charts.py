@@ -1,7 +1,8 @@
 import pytest
 
 from semantica_conformance.reports.charts import meter, timeline_chart
-from semantica_conformance.results.scorecards import Outcome, Timeline, Window
+from semantica_conformance.results.scorecards import Outcome
+from semantica_conformance.results.timelines import Timeline, Window
 from tests.reports.support import gap, gate
 
 

@@ -11,6 +11,8 @@ from semantica_conformance.results.scorecards import Outcome, Scorecard
 from semantica_conformance.tracks.gauntlet.counterexamples import Change
 from semantica_conformance.tracks.gauntlet.histories import Moment
 from semantica_conformance.validation import validate
+from tests.history.cases import pair
+from tests.history.support import judged
 from tests.reports.browser import chromium
 from tests.reports.support import (
     AWKWARD_AS_SHOWN,
@@ -217,3 +219,12 @@ def test_pages_are_legible_on_a_narrow_screen_and_load_nothing(browser, faults, 
         assert browser.run(LEAST_CONTRAST) >= 4.5
         assert browser.run("return performance.getEntriesByType('resource')") == []
         assert browser.boxes("svg:not([aria-hidden], [aria-label])") == []
+
+
+def test_a_gap_in_a_history_is_drawn_between_its_versions(browser, tmp_path):
+    result = ValidationResult((judged(tmp_path, pair("D2", "D3")),))
+    browser.show(render(result, "html"))
+    [first, second], [gap] = map(browser.boxes, (".timeline .version", ".timeline .fault"))
+    assert (gap["left"], gap["right"]) == pytest.approx((first["right"], second["left"]), abs=2)
+    assert browser.texts(".timeline li") == ["t1 2024-02-01", "t2 2024-03-01"]
+    assert browser.complaints() == []

@@ -4,8 +4,8 @@ const FIRST_PAGE = 10;
 const NEXT_PAGE = 100;
 const OPEN_GROUPS = 4;
 
-function unpacked([source, message, focus, graph, head, leftOut, tail, notes]) {
-  return { source, message, focus, graph, head, leftOut, tail, notes };
+function unpacked([source, message, focus, graph, head, leftOut, tail, notes, timeline]) {
+  return { source, message, focus, graph, head, leftOut, tail, notes, timeline };
 }
 
 const triplesOf = (flat) =>
@@ -31,8 +31,9 @@ function evidence(finding, data) {
       : html("p", {}, "Focus: ", html("code", {}, data.texts[finding.focus])),
     ...finding.notes.map((note) => html("p", { class: "muted" }, data.texts[note])),
   );
-  const diagram =
-    lines.length && drawWitness([...head, ...tail], finding.leftOut, finding.focus, data);
+  const diagram = finding.timeline
+    ? drawTimeline(finding.timeline, data.texts)
+    : lines.length && drawWitness([...head, ...tail], finding.leftOut, finding.focus, data);
   return html("div", { class: "evidence" }, statements, diagram);
 }
 

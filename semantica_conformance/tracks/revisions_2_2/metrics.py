@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from semantica_conformance.rdf.vocabulary import SC
-from semantica_conformance.results.scorecards import Timeline, Window
+from semantica_conformance.results.timelines import Timeline, Window
 from semantica_conformance.tracks.model import Metric
 from semantica_conformance.tracks.variety import worded
 
