@@ -6,13 +6,8 @@ from dataclasses import dataclass
 from semantica_conformance.reports import charts
 from semantica_conformance.reports.pages import page
 from semantica_conformance.reports.scorecard_text import caption, figure, remarks
-from semantica_conformance.results.scorecards import (
-    GateResult,
-    Measurement,
-    Outcome,
-    Scorecard,
-    Timeline,
-)
+from semantica_conformance.results.scorecards import GateResult, Measurement, Outcome, Scorecard
+from semantica_conformance.results.timelines import Timeline
 
 _REPORTED = "reported"
 _TROUBLES = (Outcome.FAILED, Outcome.CANT_TELL)

@@ -15,13 +15,8 @@ from semantica_conformance.results.findings import (
     ValidationResult,
     Verdict,
 )
-from semantica_conformance.results.scorecards import (
-    GateResult,
-    Outcome,
-    Scorecard,
-    Timeline,
-    Window,
-)
+from semantica_conformance.results.scorecards import GateResult, Outcome, Scorecard
+from semantica_conformance.results.timelines import Timeline, Window
 from semantica_conformance.tracks.gauntlet.counterexamples import Change, Counterexample
 from semantica_conformance.tracks.gauntlet.histories import Moment
 
