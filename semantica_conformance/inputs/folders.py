@@ -3,7 +3,7 @@
 import os
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,9 @@ _TOOL_FOLDERS = {
     *(".git", ".hg", ".svn", ".jj", ".dvc", ".ipynb_checkpoints", "__MACOSX"),
     *(".cache", ".tox", ".nox", ".venv", ".pixi", ".mypy_cache", ".pytest_cache", ".ruff_cache"),
 }
-_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+# A slash above the folder being checked is spelt \0, which only a slash in the glob matches.
+_WILDCARDS = {"**/": "(?:[^\0]*/)?", "**": "[^\0]*", "*": "[^/\0]*", "?": "[^/\0]", "/": "[/\0]"}
+_NOT_A_SLASH = "^/\0"
 
 
 class LeftOut(NamedTuple):
@@ -39,13 +41,13 @@ class Listing:
 def list_folder(folder: Path, exclude: Sequence[str] = ()) -> Listing:
     """Everything in and below a folder, each file once. Links are followed."""
     listing = Listing()
-    patterns = [_pattern(glob, folder) for glob in exclude]
+    matchers = [_matcher(glob, folder) for glob in exclude]
     seen: dict[str, Path] = {}
     waiting = deque([folder])
     while waiting:
         path = waiting.popleft()
         is_inner = path is not folder
-        if is_inner and any(_matches(pattern, path) for pattern in patterns):
+        if is_inner and any(matches(path) for matches in matchers):
             listing.excluded.append(path)
         elif is_inner and path.name in _TOOL_FOLDERS:
             listing.skipped.append(LeftOut(path, "is a tool's own folder"))
@@ -79,22 +81,31 @@ def all_documents_in(folder: Path) -> list[Path]:
     return listing.documents
 
 
-def _pattern(glob: str, folder: Path) -> re.Pattern[str]:
-    """A glob matches the end of a path, so it means the same from any working folder."""
+def _matcher(glob: str, folder: Path) -> Callable[[Path], bool]:
+    """A glob matches the end of a path, so it means the same from any working folder.
+
+    Its `**` crosses no folder that is only implied, or `tmp/**` would take all that is in /tmp.
+    """
 
     def translated(token: re.Match[str]) -> str:
         if members := token[2]:
             ranges = re.findall(r"(?s)(.)(?:-(.))?", members)
             listed = "".join("-".join(map(re.escape, sorted([a, b or a]))) for a, b in ranges)
-            return f"[{'^/' if token[1] else ''}{listed}]"
+            return f"[{_NOT_A_SLASH if token[1] else ''}{listed}]"
         return _WILDCARDS.get(token[0], re.escape(token[0]))
 
     glob = glob.removeprefix("./").rstrip("/")
     body = re.sub(r"(?s)\*\*/|\*\*|\[([!^]?)([^\]]+)\]|.", translated, glob)
-    top = re.escape(Path(os.path.abspath(folder)).as_posix())  # noqa: PTH100 (keeps links)
-    return re.compile(f"(?s)(?:{top})?{body}" if glob.startswith("/") else f"(?s)(?:.*/)?{body}")
+    top = Path(os.path.abspath(folder)).as_posix().rstrip("/")  # noqa: PTH100 (keeps links)
+    is_rooted = glob.startswith("/")
+    pattern = re.compile(
+        f"(?s)(?:{re.escape(top)})?{body}" if is_rooted else f"(?s)(?:.*[/\0])?{body}"
+    )
+    above = f"{top}/" if is_rooted else f"{top}/".replace("/", "\0")
 
+    def matches(path: Path) -> bool:
+        inner = path.relative_to(folder).as_posix()
+        as_given = not path.is_absolute() and pattern.fullmatch(path.as_posix())
+        return bool(as_given or pattern.fullmatch(above + inner))
 
-def _matches(pattern: re.Pattern[str], path: Path) -> bool:
-    absolute = Path(os.path.abspath(path))  # noqa: PTH100 (keeps links)
-    return any(pattern.fullmatch(each.as_posix()) for each in (path, absolute))
+    return matches

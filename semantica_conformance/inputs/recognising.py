@@ -11,7 +11,10 @@ from semantica_conformance.inputs.streams import blocks_of_lines, opened, stream
 from semantica_conformance.inputs.syntaxes import ARCHIVE, LFS_POINTER, Family
 from semantica_conformance.inputs.turtle.documents import turtle_quads
 
-_ARCHIVE_EXTENSIONS = {".tar", ".br", ".lzma", ".gpg", ".age"}  # these may have no signature
+_ARCHIVE_EXTENSIONS = {  # these are not known by a signature
+    *(".tar", ".br", ".lzma", ".lzo", ".zz", ".zlib", ".deflate", ".sz", ".snappy"),
+    *(".gpg", ".pgp", ".age", ".enc"),
+}
 _UNREAD_EXTENSIONS = {".hdt", ".jelly", ".brf", ".trix", ".rj", ".owx", ".ofn", ".omn", ".yamlld"}
 _UNREAD_SYNTAX = rb"\$HDT|BRDF|\s*+(<\?xml[^>]*+>\s*+)?<TriX\b"
 # Zip files and Git LFS pointers with these names are no collections of documents.

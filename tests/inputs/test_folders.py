@@ -136,6 +136,7 @@ def test_what_may_hold_documents_but_is_not_opened_is_named(save, tmp_path):
             tar.add(inner)
     save("a.7z", b"7z\xbc\xaf\x27\x1c")
     save("a.ttl.br", b"\x1b\x20")
+    save("a.ttl.zz", b"\x78\x9c")
     save("a.hdt", b"$HDT\1")
     save("cut.gz", gzip.compress(TURTLE.encode())[:30])
     save("large.txt", "version https://git-lfs.github.com/spec/v1\n")
@@ -204,6 +205,13 @@ def test_a_glob_excludes_files_and_whole_folders(glob, kept, folder, save, tmp_p
     assert [path.stem for path in listing.documents] == kept.split()
     assert bool(listing.unopened) == (glob != "*.zip")
     assert bool(listing.excluded) == (kept != "a b c" or glob == "*.zip")
+
+
+@pytest.mark.parametrize("glob", ["old/**", "**/old/**", "old/**/*.ttl"])
+def test_a_glob_spares_a_project_that_lies_in_a_folder_of_that_name(glob, save):
+    kept = save("old/project/a.ttl", VALID)
+    save("old/project/old/b.ttl", VALID)
+    assert list_folder(kept.parent, [glob]).documents == [kept]
 
 
 def test_the_configuration_holds_globs(save):
