@@ -163,7 +163,7 @@ class Validator:
         before = source.fingerprint(watched)
         graphs = source.graphs()
         imports = library.imports_of(source, graphs, pending)
-        whole = self._with_imports(source, imports, is_private=pending.document is not None)
+        whole = self._with_imports(source, graphs, imports, pending)
         if imports.quads:
             graphs = whole.graphs()
         with whole.workers() as pool:
@@ -178,22 +178,31 @@ class Validator:
         result = self.judge.result(source.name, found, source.prefixes, unscoped, whole)
         return replace(result, coverage=coverage)
 
-    def _with_imports(self, source: Engine, imports: Imports, *, is_private: bool) -> Engine:
+    def _with_imports(
+        self, source: Engine, graphs: Graphs, imports: Imports, pending: Pending
+    ) -> Engine:
         """What is not ours is never written to. It is copied, unless axioms are all it lacks."""
-        if not imports.quads or (not is_private and imports.is_schema and not self.user_checks):
+        if not imports.quads:
             return source
+        is_private = pending.document is not None
+        if not is_private and imports.is_schema and not self.user_checks:
+            with source.workers() as pool:
+                survey = Survey(source, graphs, scopes(graphs), (), self._axioms(imports), pool)
+                if not imports.is_data_under(survey.axioms):
+                    return source
         source = writable(source, in_place=is_private)
         source.add(imports.quads)
         source.bundles = {*source.bundles, *imports.bundles}
         return source
 
+    def _axioms(self, imports: Imports) -> list[Triple]:
+        schema = imports.quads if imports.is_schema else ()
+        return [*self.ontology, *imports.axioms, *(quad.triple for quad in schema)]
+
     def _examined(
         self, source: Engine, graphs: Graphs, imports: Imports, pool: Executor
     ) -> tuple[Examined, Coverage]:
-        settings = self.settings
-        ontology = [*self.ontology, *imports.axioms]
-        if imports.is_schema:
-            ontology += (quad.triple for quad in imports.quads)
+        settings, ontology = self.settings, self._axioms(imports)
         chosen = scopes(graphs, settings.graphs, union=settings.union)
         survey = Survey(source, graphs, chosen, settings.profiles, ontology, pool)
 

@@ -22,7 +22,7 @@ from semantica_conformance.rdf.terms import GraphName, Term
 from semantica_conformance.rdf.vocabulary import PROV, RDF, SC, Namespace
 from semantica_conformance.reasoning.asking import stated
 from semantica_conformance.reasoning.entailment import Step
-from semantica_conformance.results.findings import Finding, NotChecked, Rule
+from semantica_conformance.results.findings import Extent, Finding, NotChecked, Rule
 from semantica_conformance.sparql.tree import AnyOf, Atom, O, S, distinct
 
 _NP = Namespace("http://www.nanopub.org/nschema#")
@@ -60,12 +60,12 @@ class Instances:
         if self._has_default and self.survey.graphs.default_is_inferred:
             in_default = [finding for finding in found.findings if finding.graph is None]
             found.findings = [finding for finding in found.findings if finding.graph is not None]
-            known = set(map(_identity, found.findings))
+            known = self._identities(found)
             found.not_checked += self._doubts(Examined(in_default), known, _INFERRED)
         if homes := self._nanopublications:
             found.findings = [finding for finding in found.findings if finding.graph not in homes]
             found += self._on_a_copy(homes)
-        known = set(map(_identity, found.findings))
+        known = self._identities(found)
         if len(self._loose) > 1:
             found.not_checked += self._doubts(self._together(), known, _ONLY_TOGETHER)
         if DefaultGraph() in self._loose and self.survey.graphs.default_is_union and self._alone:
@@ -150,7 +150,7 @@ class Instances:
                 return whole
         return self._on_a_copy({graph: {DefaultGraph()} for graph in self._loose})
 
-    def _repeated(self, known: set[Hashable]) -> Iterator[NotChecked]:
+    def _repeated(self, known: Counter[Hashable]) -> Iterator[NotChecked]:
         """No query tells a union from a default graph that repeats named graphs' statements.
 
         A fault among the named graphs alone is put down to the union.
@@ -159,15 +159,23 @@ class Instances:
         shown = self.examine(source, [replace(whole, all_named=False, default_is_union=False)])
         if shown.findings:
             named = self.examine(source, [replace(whole, default=False)])
-            known = known | set(map(_identity, named.findings))
+            known = known | self._identities(named)
         return self._doubts(shown, known, _REPEATED)
 
-    def _doubts(self, found: Examined, known: set[Hashable], reason: str) -> Iterator[NotChecked]:
+    def _identities(self, found: Examined) -> Counter[Hashable]:
+        return Counter(_identity(each, self.survey.source.keeps_labels) for each in found.findings)
+
+    def _doubts(
+        self, found: Examined, known: Counter[Hashable], reason: str
+    ) -> Iterator[NotChecked]:
+        """A known fault, which a baseline may accept, accounts for one of these and no more."""
         by_rule: dict[Rule, list[Finding]] = defaultdict(list)
+        met: Counter[Hashable] = Counter()
         for finding in filter(self.counts, found.findings):
-            if (identity := _identity(finding)) not in known:
+            met[identity := _identity(finding, self.survey.source.keeps_labels)] += 1
+            if met[identity] > known[identity]:
                 by_rule[finding.rule].append(finding)
-                known.add(identity)
+                known[identity] += 1
         yield from (NotChecked(rule, reason, tuple(shown)) for rule, shown in by_rule.items())
         yield from found.not_checked
 
@@ -191,11 +199,17 @@ class Instances:
         return self.examine(copy, scopes(copy.graphs()))
 
 
-def _identity(finding: Finding) -> Hashable:
-    """The same for a fault in one graph and in a union, whatever labels its blank nodes got."""
-    nodes = {finding.focus, finding.shacl and finding.shacl.value}
-    for triple in finding.witness:
-        nodes |= (
-            {triple.subject} if triple.predicate == RDF.type else {triple.subject, triple.object}
-        )
-    return finding.rule, frozenset(node for node in nodes if type(node) is not BlankNode)
+def _identity(finding: Finding, keeps_labels: bool) -> Hashable:
+    """The same for a fault in one graph and in a union, unless the union adds links to it."""
+    extent = finding.extent or Extent(finding.focus, finding.witness)
+    has_labels = keeps_labels and finding.extent is not None
+
+    def name(node: Term | None) -> Term | None:
+        return node if has_labels or type(node) is not BlankNode else None
+
+    links = {
+        (name(t.subject), name(t.object)) for t in extent.statements if t.predicate != RDF.type
+    }
+    nodes = {extent.focus, *(triple.subject for triple in extent.statements)}
+    value = finding.shacl.value if finding.shacl else None
+    return finding.rule, frozenset(map(name, nodes)), frozenset(links), name(value)

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -35,7 +35,14 @@ _ABOUT_ONTOLOGIES = {
     Atom(S, OWL.versionIRI, O),
     Atom(S, RDF.type, OWL.Ontology),
 }
-_SCHEMA = (RDF.iri, RDFS.iri, OWL.iri, "http://www.w3.org/2004/02/skos/core#")
+_SCHEMA = (
+    *(RDF.iri, RDFS.iri, OWL.iri, "http://www.w3.org/2004/02/skos/core#"),
+    *("http://purl.org/dc/", "http://purl.org/vocab/vann/"),
+)
+_SAY_NOTHING_OF_THEIR_OBJECT = {
+    RDF.type,
+    *(RDFS[name] for name in ("subClassOf", "subPropertyOf", "domain", "range")),
+}
 Graph = GraphName | DefaultGraph
 
 
@@ -59,8 +66,16 @@ class Imports:
     @cached_property
     def is_schema(self) -> bool:
         """Whether the quads only describe terms, so that they count in full as axioms."""
-        terms = (q.object if q.predicate == RDF.type else q.predicate for q in self.quads)
-        return all(is_in(term, _SCHEMA) and term != OWL.sameAs for term in terms)
+        return _is_schema(self.quads)
+
+    def is_data_under(self, axioms: Iterable[Triple]) -> bool:
+        """Whether an axiom makes more of them, as one that calls each skos:Concept an entity."""
+        terms = _terms(self.quads)
+        return any(
+            axiom.subject in terms
+            or (axiom.object in terms and axiom.predicate not in _SAY_NOTHING_OF_THEIR_OBJECT)
+            for axiom in axioms
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +90,24 @@ class _Supplier:
     def content(self) -> tuple[list[Quad], set[GraphName]]:
         quads, bundles = self.read()
         return list(quads), set(bundles)
+
+
+@dataclass
+class _Held:
+    """The graphs of a source that are imports: a store keeps one as a graph that declares it, or
+    that bears its name."""
+
+    source: Engine
+    graphs: dict[str, set[Graph]]
+    _quads: dict[Graph, list[Quad]] = field(default_factory=dict)
+
+    def brought_by(self, graph: Graph) -> list[Quad]:
+        """What it adds to a graph that imports it. Axioms apply from every graph as it is."""
+        if graph not in self._quads:
+            chosen = [graph.value] if isinstance(graph, NamedNode) else []
+            quads = [quad for quad in self.source.statements(chosen) if quad.graph_name == graph]
+            self._quads[graph] = _imports_among(quads) if _is_schema(quads) else quads
+        return self._quads[graph]
 
 
 class Library:
@@ -108,60 +141,76 @@ class Library:
         found = Imports()
         parts = pending.parts or (pending,)
         own = [supplier for supplier in self._sources if supplier.pending in parts]
-        folders = [part.path.resolve().parent for part in parts if part.path]
         said = _about_ontologies(source, graphs)
-        wanted = [quad for quad in said if quad.predicate == OWL.imports]
-        held = _held(said, graphs) if wanted or self._ontologies else set()
+        wanted = _imports_among(said)
+        held = _Held(source, _held(said, graphs) if wanted or self._ontologies else {})
         if not pending.parts:
             self._declarations[own[0]] = _declared(said)
-        for quads, bundles in self._closure(wanted, folders, own, held, found):
+        for quads, bundles in self._closure(wanted, own, own, held, found, joins=True):
             found.quads += quads
             found.bundles |= bundles
         for ontology in self._ontologies:
-            wanted = [quad for quad in ontology.content[0] if quad.predicate == OWL.imports]
-            folders = [ontology.path.resolve().parent] if ontology.path else []
-            for quads, _ in self._closure(wanted, folders, [*own, *self._ontologies], held, found):
+            wanted, present = _imports_among(ontology.content[0]), [*own, *self._ontologies]
+            for quads, _ in self._closure(wanted, [ontology], present, held, found, joins=False):
                 found.axioms += (quad.triple for quad in quads)
         return found
 
     def _closure(
         self,
         wanted: Iterable[Quad],
-        folders: Sequence[Path],
+        importers: Sequence[_Supplier],
         present: Sequence[_Supplier],
-        held: set[str],
+        held: _Held,
         found: Imports,
+        *,
+        joins: bool,
     ) -> Iterator[tuple[list[Quad], set[GraphName]]]:
-        """Each import's statements. Those of its default graph join the graph that imports it."""
-        waiting, seen = deque(wanted), set[tuple[_Supplier, Graph]]()
+        """Each import's statements. Those of its default graph join the graph that imports it.
+
+        With `joins`, so do those that the source already has in another graph.
+        """
+        first = _folders_of(importers)
+        waiting = deque((statement, first) for statement in wanted)
+        seen = set[tuple[_Supplier | Graph, Graph]]()
+        relabelled = cache(lambda supplier: list(apart(supplier.content[0])))
+        is_merge = joins and len(present) > 1
         while waiting:
-            statement = waiting.popleft()
+            statement, folders = waiting.popleft()
             target, graph = statement.object, statement.graph_name
             iri = target.value if isinstance(target, NamedNode | Literal) else ""
             if _BUILT_IN.fullmatch(iri):
                 continue
             name = _portable(iri, folders)
             suppliers = self._supplying(iri, folders, present)
-            if not suppliers and _plain(iri) not in held:
+            homes = held.graphs.get(_plain(iri), set())
+            if not suppliers and not homes:
                 why = _why_not_at_hand(iri, folders)
                 found.unresolved.setdefault(name, Unresolved(name, why, statement.triple))
                 continue
             found.followed.add(name)
+            # The default graph of a merge holds far more than the part that is imported.
+            for home in homes - {graph, *[DefaultGraph()] * is_merge} if joins else ():
+                if (home, graph) not in seen:
+                    seen.add((home, graph))
+                    moved = [Quad(*quad.triple, graph) for quad in held.brought_by(home)]
+                    waiting += ((quad, folders) for quad in _imports_among(moved))
+                    yield moved, set()
             for supplier in suppliers:
-                if supplier in present or (supplier, graph) in seen:
+                is_there = supplier in present and (graph == DefaultGraph() or not is_merge)
+                if is_there or (supplier, graph) in seen:
                     continue
                 seen.add((supplier, graph))
                 quads, bundles = supplier.content
                 if not quads:  # a failed download
                     found.unresolved[name] = Unresolved(name, "it is empty", statement.triple)
                 moved = [
-                    Quad(quad.subject, quad.predicate, quad.object, graph)
-                    if quad.graph_name == DefaultGraph()
-                    else quad
-                    for quad in apart(quads)
+                    Quad(*quad.triple, graph) if quad.graph_name == DefaultGraph() else quad
+                    for quad in relabelled(supplier)
+                    if quad.graph_name == DefaultGraph() or supplier not in present
                 ]
-                waiting += (quad for quad in moved if quad.predicate == OWL.imports)
-                yield moved, bundles
+                further = [*folders, *_folders_of([supplier])]
+                waiting += ((quad, further) for quad in _imports_among(moved))
+                yield moved, set() if supplier in present else bundles
 
     def _supplying(
         self, iri: str, folders: Sequence[Path], present: Sequence[_Supplier]
@@ -217,13 +266,37 @@ def _declared(quads: Iterable[Quad]) -> set[str]:
     return {_plain(name.value) for name in names - imported if isinstance(name, NamedNode)}
 
 
-def _held(said: Sequence[Quad], graphs: Graphs) -> set[str]:
-    """A store keeps an import as a graph that declares it, or that bears its name."""
+def _held(said: Sequence[Quad], graphs: Graphs) -> dict[str, set[Graph]]:
     by_graph = defaultdict(list)
     for quad in said:
         by_graph[quad.graph_name].append(quad)
-    named = {_plain(graph.value) for graph in graphs.named if isinstance(graph, NamedNode)}
-    return named.union(*map(_declared, by_graph.values()))
+    homes: dict[str, set[Graph]] = defaultdict(set)
+    for named in graphs.named:
+        if isinstance(named, NamedNode):
+            homes[_plain(named.value)].add(named)
+    for graph, quads in by_graph.items():
+        for name in _declared(quads):
+            homes[name].add(graph)
+    return homes
+
+
+def _imports_among(quads: Iterable[Quad]) -> list[Quad]:
+    return [quad for quad in quads if quad.predicate == OWL.imports]
+
+
+def _terms(quads: Iterable[Quad]) -> set[Term]:
+    return {quad.object if quad.predicate == RDF.type else quad.predicate for quad in quads}
+
+
+def _is_schema(quads: Iterable[Quad]) -> bool:
+    return all(is_in(term, _SCHEMA) and term != OWL.sameAs for term in _terms(quads))
+
+
+def _folders_of(suppliers: Iterable[_Supplier]) -> list[Path]:
+    """A link's relative IRIs name its own neighbours, which may be links to its target's."""
+    paths = [supplier.path for supplier in suppliers if supplier.path]
+    folders = (each for path in paths for each in (path.parent.resolve(), path.resolve().parent))
+    return list(dict.fromkeys(folders))
 
 
 def _plain(iri: str) -> str:

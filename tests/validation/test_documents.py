@@ -120,6 +120,22 @@ def test_a_baselined_fault_in_one_graph_does_not_hide_one_across_graphs(tmp_path
     assert judged(tmp_path, f"{old} {ACROSS}", baseline=baseline).verdict == "inconclusive"
 
 
+@pytest.mark.parametrize(
+    ("old", "one", "two"),
+    [
+        (THERE + BACK, ":b prov:wasDerivedFrom :c .", ":c prov:wasDerivedFrom :b ."),
+        (f"{THERE} :b prov:wasDerivedFrom :c . :c prov:wasDerivedFrom :a .", "", BACK),
+        ("[] a prov:Entity, prov:Activity .", "_:b a prov:Entity .", "_:b a prov:Activity ."),
+    ],
+)
+def test_nor_does_it_hide_one_that_looks_like_it(tmp_path, old, one, two):
+    baseline, before = tmp_path / "baseline.json", f":one {{ {old} }} :two {{ :e a prov:Entity }}"
+    judged(tmp_path, before, baseline=baseline, update_baseline=True)
+    assert judged(tmp_path, before, baseline=baseline).verdict == "valid"
+    after = f"{before} :one {{ {one} }} :two {{ {two} }}"
+    assert judged(tmp_path, after, baseline=baseline).verdict == "inconclusive"
+
+
 def test_users_shapes_are_tried_on_the_graphs_together_too(tmp_path):
     shapes = written(
         tmp_path,
@@ -211,6 +227,56 @@ def test_an_ontologys_imports_are_followed_too(folder):
 
 def test_a_dataset_may_hold_its_import_as_a_graph(tmp_path):
     assert errors(judged(tmp_path, f"<> owl:imports :terms . {COPIED} :terms {{ {COPYING} }}"))
+
+
+@pytest.mark.parametrize("options", [{}, {"bundles": True}, {"graphs": ["http://example.org/g"]}])
+@pytest.mark.parametrize(
+    "held",
+    [
+        f":terms {{ {BACK} }}",
+        f":h {{ :terms a owl:Ontology . {BACK} }}",
+        f":terms a owl:Ontology . {BACK}",
+        f":terms {{ :terms owl:imports :more }} :more {{ :more owl:imports :g . {BACK} }}",
+    ],
+)
+def test_the_data_of_a_held_import_joins_the_graph_that_imports_it(tmp_path, held, options):
+    text = f":g {{ :g owl:imports :terms . {THERE} }} {held}"
+    assert errors(judged(tmp_path, text, **options)) == {"c42"}
+
+
+def test_a_merged_file_joins_the_bundle_that_imports_it(folder):
+    written(folder, f":g {{ :g owl:imports :terms . {THERE} }}", "1.trig")
+    written(folder, BACK, "2.ttl"), written(folder, ":terms a owl:Ontology .", "terms.ttl")
+    assert validate(folder, merge=True, bundles=True)
+    written(folder, f":terms a owl:Ontology . {BACK}", "terms.ttl")
+    assert errors(*validate(folder, merge=True, bundles=True).results) == {"c42"}
+
+
+def test_a_relative_import_is_looked_for_beside_the_file_that_states_it(folder, tmp_path):
+    (shared := tmp_path / "shared").mkdir()
+    ontology = written(shared, ":terms a owl:Ontology ; owl:imports <more.ttl> .", "terms.ttl")
+    written(shared, BACK, "more.ttl")
+    result = judged(folder, f"<> owl:imports :terms . {THERE}", ontologies=[ontology])
+    assert (errors(result), result.not_checked) == ({"c42"}, ())
+    (shared / "link.ttl").symlink_to(written(folder, f"<> owl:imports <more.ttl> . {THERE}"))
+    assert errors(*validate(shared / "link.ttl").results) == {"c42"}
+
+
+@pytest.mark.parametrize("where", ["data", "import"])
+@pytest.mark.parametrize(
+    ("axiom", "imported"),
+    [
+        ("rdfs:seeAlso rdfs:subPropertyOf prov:wasDerivedFrom .", ":b rdfs:seeAlso :a ."),
+        ("prov:Activity owl:equivalentClass owl:Ontology .", ":a a owl:Ontology ."),
+    ],
+)
+def test_an_axiom_may_make_data_of_an_import_in_any_source(
+    folder, tmp_path, axiom, imported, where
+):
+    data = written(folder, f"<> owl:imports <terms.ttl> . {THERE}" + axiom * (where == "data"))
+    written(folder, imported + axiom * (where == "import"), "terms.ttl")
+    assert validate(data).exit_status == 1
+    assert validate(data, store=tmp_path / "store").exit_status == certify(data).exit_status == 1
 
 
 def test_a_certificate_covers_the_files_that_were_imported(folder, tmp_path):
