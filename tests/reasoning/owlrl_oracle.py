@@ -5,7 +5,7 @@ from itertools import combinations
 import owlrl
 import rdflib
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
-from rdflib import OWL, RDF, URIRef
+from rdflib import OWL, RDF, RDFS, URIRef
 
 from semantica_conformance.rdf.vocabulary import XSD
 from tests.reasoning.random_ontologies import DATATYPES, LITERALS, triples
@@ -18,6 +18,13 @@ class _Rules(owlrl.OWLRL_Semantics):
         """Its axioms about datatypes and annotations would be most of the work on a tiny graph."""
         self.store_triple((OWL.Thing, RDF.type, OWL.Class))
         self.store_triple((OWL.Nothing, RDF.type, OWL.Class))
+
+    def rules(self, triple, cycle):
+        """Its scm-sco and scm-spo leave out that the members of a cycle are below themselves."""
+        super().rules(triple, cycle)
+        lower, link, upper = triple
+        if link in (RDFS.subClassOf, RDFS.subPropertyOf) and (upper, link, lower) in self.graph:
+            self.store_triple((lower, link, lower))
 
 
 def closure(statements):
@@ -69,7 +76,7 @@ def _add_datatype_rules(graph):
         graph.add((one, OWL.sameAs if is_same else OWL.differentFrom, other))
     for name in datatypes.keys() - {"xsd:string"} if "xsd:string" in datatypes else ():
         graph.add((URIRef(f"{ORACLE}number"), OWL.disjointWith, datatypes["xsd:string"]))
-        graph.add((datatypes[name], rdflib.RDFS.subClassOf, URIRef(f"{ORACLE}number")))
+        graph.add((datatypes[name], RDFS.subClassOf, URIRef(f"{ORACLE}number")))
 
 
 def _term(text):
