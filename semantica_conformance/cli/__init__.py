@@ -1,6 +1,7 @@
 """The `semantica-conformance` command. Each subcommand is a module with a `command`."""
 
 import os
+import re
 import signal
 import sys
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ import click
 
 from semantica_conformance import __version__
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.files import shown
 from semantica_conformance.text import printable
 
 _COMMANDS = (
@@ -31,6 +33,7 @@ OWN_PROCESS = object()
 """The context's `obj` when the process ends with the command."""
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_URL_WITH_A_USER = re.compile(r"\b[A-Za-z]+://[^\s/:]*(:\S*)?@[^\s')]*")
 
 
 class _Commands(click.Group):
@@ -70,7 +73,10 @@ def _never_exiting_1() -> Iterator[None]:
     """Click or Python would exit 1 for each of these, which here means "a fault was found"."""
     try:
         yield
-    except (click.exceptions.Exit, click.UsageError):
+    except click.exceptions.Exit:
+        raise
+    except click.UsageError as error:
+        error.message = _without_passwords(error.message)
         raise
     except (KeyboardInterrupt, click.Abort):
         _leave(_INTERRUPTED, "Interrupted.")
@@ -91,9 +97,14 @@ def _never_exiting_1() -> Iterator[None]:
         _leave(2, f"Error: stopped unexpectedly in {module}, line {line}: {cause}")
 
 
+def _without_passwords(message: str) -> str:
+    """A message may echo a stray argument, such as a URL that lacks its --endpoint."""
+    return _URL_WITH_A_USER.sub(lambda url: shown(url[0]), message)
+
+
 def _leave(status: int, message: str) -> NoReturn:
     with suppress(OSError, ValueError):
-        click.echo(printable(message), err=True)
+        click.echo(printable(_without_passwords(message)), err=True)
     raise click.exceptions.Exit(status)
 
 

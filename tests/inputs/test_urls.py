@@ -99,3 +99,11 @@ def test_the_functions_do_not_echo_a_secret(url, kind):
 def test_a_folder_that_is_named_like_a_scheme_is_read(tmp_path):
     saved(tmp_path, "https:/host/a.ttl", VALID)
     assert validate("https:/host/a.ttl")
+
+
+@pytest.mark.parametrize("words", [[], ["run", "2.2"], ["validate", "a.ttl", "--format"]])
+def test_a_stray_url_is_echoed_without_its_secret(words):
+    for url in f"HTTP://ann:a/{SECRET}@example.org/sparql", f"http://ann:'{SECRET}@example.org":
+        outcome = CliRunner().invoke(main, [*words, url])
+        assert outcome.exit_code == 2 and SECRET not in outcome.output
+        assert "example.org" in outcome.output
