@@ -82,6 +82,14 @@ VERSIONS = {
         "[] :of [ :code 1 ] ; :from D1 . [] :of [ :code 1 ] ; :from D2 .",
         OVERLAP,
     ),
+    "versions of two things that specialize one": (
+        ":x prov:generalizationOf [ :of :price ; :from D1 ], [ :of :name ; :from D1 ] .",
+        VALID,
+    ),
+    "a version and a specialization": (
+        ":x prov:generalizationOf [ :of :price ; :from D1 ], [ :from D1 ] .",
+        OVERLAP,
+    ),
     "undated specializations": (pair("D3", "D3") + ":c prov:specializationOf :y .", VALID),
     "one undated specialization": (
         during(":a", End="D3") + ":c prov:specializationOf :x .",
@@ -152,6 +160,8 @@ GRAPHS = {
         ":g :from D1 . :h :from D2 . :g { :x a :C ; :p 1 } :h { :x a :C ; :q 3 }",
         VALID,
     ),
+    "one undated graph": (":g :from D1 . :g { :x :p 1 } :h { :x :p 3 }", UNDECIDED),
+    "an undated graph on other things": (":g :from D1 . :g { :x :p 1 } :h { :y :p 3 }", VALID),
     "dated graphs on two names": (
         ":x owl:sameAs :y . :g :from D1 . :h :from D2 . :g { :x :p 1 } :h { :y :p 3 }",
         OVERLAP,

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from click.testing import CliRunner
 
@@ -5,7 +7,7 @@ from semantica_conformance import certify, validate, verify
 from semantica_conformance.checks.history.sweep import Box, Sweep
 from semantica_conformance.cli import main
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.reports import findings_text
+from semantica_conformance.reports import findings_text, render
 from tests.history import cases
 from tests.history.cases import GAP, INVERTED, OVERLAP, UNDECIDED, VALID, at, pair
 from tests.history.support import judged, outcome, spelt
@@ -120,6 +122,25 @@ def test_a_finding_says_when_it_was_believed_and_draws_its_timeline(tmp_path):
 
 def test_versions_that_all_overlap_give_one_finding_each(tmp_path):
     assert len(judged(tmp_path, "[] :of :x ; :from D1 . " * 30).findings) == 29
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"), [("", UNDECIDED), ("[] :of :x ; :from D1 .", OVERLAP)]
+)
+def test_too_many_zones_to_try_leave_only_overlaps_decided(more, expected, tmp_path):
+    times = [at(f"03-01T{hour:02}:{hour:02}:00{'Z' * (hour % 2)}") for hour in range(24)]
+    text = "".join(f"[] :of :x ; :from {a} ; :until {b} ." for a, b in pairwise(times))
+    assert outcome(judged(tmp_path, text + more)) == expected
+
+
+@pytest.mark.parametrize("name", ["with a gap", "a literal key", "dated graphs that overlap"])
+def test_a_finding_is_reported_in_each_format_and_baselined(name, tmp_path):
+    text, rule = CASES[name]
+    data, options = written(tmp_path, spelt(text)), {"profiles": ["history"]}
+    result = validate(data, **options)
+    assert all(rule in render(result, form) for form in ("json", "turtle", "junit", "html"))
+    validate(data, baseline=tmp_path / "known.json", update_baseline=True, **options)
+    assert validate(data, baseline=tmp_path / "known.json", **options)
 
 
 def test_a_sweep_that_runs_out_of_steps_says_so():

@@ -114,7 +114,7 @@ class HistoryExamination:
         statements = joined(each for by_graph, _ in read for each in by_graph.values())
         named = whole.listed or graphs.named
         dated = dated_graphs(statements, named)
-        contents = (quad for g in named if g in dated for quad in local.matching(graph=g))
+        contents = (quad for graph in named for quad in local.matching(graph=graph))
         found = _Found()
         histories = Histories(statements, self._canonical, dated, contents)
         self._judge(histories, found, None, [entailed for _, entailed in read])

@@ -47,7 +47,7 @@ class Histories:
         dated: Set[Term] = frozenset(),
         contents: Iterable[Quad] = (),
     ) -> None:
-        """`contents` are the statements of the `dated` graphs."""
+        """`contents` are the statements of the named graphs, if some are `dated`."""
         self._statements, self._canonical = statements, canonical
         self._dated, self._contents = dated, contents
         self._links: dict[Thing, dict[Version, Said | Triple | None]] = defaultdict(dict)
@@ -56,8 +56,13 @@ class Histories:
     def __iter__(self) -> Iterator[History]:
         statements = self._statements
         declared = {self._add(Thing(s.value), node, s) for node, s in self._all("version")}
-        for node, said in self._all("specialization"):
-            if node not in statements["version"]:
+        # Versions that are declared to be of different things may specialize a common one.
+        specializations = list(self._all("specialization"))
+        general = {
+            said.value for node, said in specializations if node not in statements["version"]
+        }
+        for node, said in specializations:
+            if said.value in general:
                 self._add(Thing(said.value), node, said)
         linked = {node for node, _ in self._versions}
         self._add_graphs(linked, self._add_annotations(linked))
