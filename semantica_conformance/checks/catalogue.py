@@ -28,12 +28,21 @@ _RULE_FIELDS = ("name", "problem", "remedy", "link")
 @dataclass(frozen=True, eq=False)
 class Check:
     rule: Rule
-    query: Select
+    definition: Select | str
+    """The query, or its text, which is parsed only if the data calls for the check."""
     message: str
     """A sentence in which `{variable}` stands for that variable's value."""
     origin: str = ""
     """The file that defines it, from the project's root."""
     header: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def query(self) -> Select:
+        try:
+            return parse(self.definition) if isinstance(self.definition, str) else self.definition
+        except SyntaxError as error:
+            error.add_note(f"in {self.origin}")
+            raise
 
     @cached_property
     def name(self) -> str:
@@ -82,15 +91,11 @@ def _query_checks(profile: str) -> tuple[Check, ...]:
     )
 
 
-def _query_files(profile: str) -> Iterator[tuple[str, Select, dict[str, str]]]:
+def _query_files(profile: str) -> Iterator[tuple[str, str, dict[str, str]]]:
+    root = bundled()
     for path in sorted(bundled("queries", profile).rglob("*.rq")):
-        text, origin = path.read_text("utf-8"), path.relative_to(bundled()).as_posix()
-        try:
-            query = parse(text)
-        except SyntaxError as error:
-            error.add_note(f"in {origin}")
-            raise
-        yield origin, query, read_header(text)
+        text = path.read_text("utf-8")
+        yield path.relative_to(root).as_posix(), text, read_header(text)
 
 
 @cache

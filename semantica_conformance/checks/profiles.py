@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode, Triple
 
 from semantica_conformance.checks import catalogue
 from semantica_conformance.checks.census import Usage, size_of, usage_in
 from semantica_conformance.checks.coverage import Reach, Reasoned
-from semantica_conformance.checks.entailed import Entailed, Premises
 from semantica_conformance.checks.examination import Examination
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.faults import Fault
@@ -35,6 +35,9 @@ from semantica_conformance.results.coverage import Coverage
 from semantica_conformance.results.findings import NotChecked
 from semantica_conformance.sparql.passes import find
 from semantica_conformance.sparql.tree import Atom
+
+if TYPE_CHECKING:
+    from semantica_conformance.checks.entailed import Entailed
 
 
 class Survey:
@@ -107,12 +110,11 @@ class Survey:
         found.not_checked = list({entry.rule: entry for entry in found.not_checked}.values())
         return found
 
-    def entailed(self, source: Engine, scope: Scope) -> tuple[Asker, Entailed | None]:
+    def entailed(self, source: Engine, scope: Scope) -> "tuple[Asker, Entailed | None]":
         """What sees a scope under all of the axioms, and what they added if rules were needed."""
         if not self._needs_rules:
             return self._asker(source, scope), None
-        used = self._usage(source, scope).census
-        found = Entailed(self._premises, source, scope, used, is_copy=source is not self.source)
+        found = self._reasoned_over(source, scope)
         return self._asker(found.source, found.scope), found
 
     def _asker(self, source: Engine, scope: Scope) -> Asker:
@@ -140,11 +142,8 @@ class Survey:
         return faults
 
     def _examine_entailed(self, source: Engine, scope: Scope, found: Examined) -> list[Fault]:
-        used = self._usage(source, scope).census
         try:
-            entailed = Entailed(
-                self._premises, source, scope, used, is_copy=source is not self.source
-            )
+            entailed = self._reasoned_over(source, scope)
         except IncompleteAnswer as error:
             rule = catalogue.vocabulary_check("axiom-not-applied").rule
             found.not_checked += [NotChecked(rule, str(error), (), tuple(found.rules))]
@@ -171,16 +170,23 @@ class Survey:
     def _needs_rules(self) -> bool:
         return needs_rules(self.axioms, self.usage.census)
 
-    @cached_property
-    def _premises(self) -> Premises:
-        return Premises(
+    def _reasoned_over(self, source: Engine, scope: Scope) -> "Entailed":
+        from semantica_conformance.checks.entailed import Entailed, Premises
+
+        premises = Premises(
             self._ontology,
             self._stated_axioms,
             self.source.keeps_labels,
             self.entailment,
-            _read_by(self._profiles, self.entailment),
+            self._checked,
             self.usage.census,
         )
+        used = self._usage(source, scope).census
+        return Entailed(premises, source, scope, used, is_copy=source is not self.source)
+
+    @cached_property
+    def _checked(self) -> Census:
+        return _read_by(self._profiles, self.entailment)
 
     @cached_property
     def _usage_in_scope(self) -> Usage:

@@ -1,5 +1,6 @@
 """The `semantica-conformance` command. Each subcommand is a module with a `command`."""
 
+import gc
 import os
 import re
 import signal
@@ -42,6 +43,8 @@ class _Commands(click.Group):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         # A cancelled job must remove its scratch files and stop its children, as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # Modules, rows and findings hold few cycles, so collecting often would only rescan them.
+        gc.set_threshold(100_000)
         try:
             return super().__call__(*args, obj=OWN_PROCESS, **kwargs)
         except SystemExit as leaving:

@@ -7,15 +7,17 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from semantica_conformance.files import local_path, replacing
 from semantica_conformance.reports import FORMATS, render
 from semantica_conformance.results.findings import ValidationResult
-from semantica_conformance.results.scorecards import Scorecard
 from semantica_conformance.text import printable
+
+if TYPE_CHECKING:
+    from semantica_conformance.results.scorecards import Scorecard
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
@@ -40,7 +42,7 @@ def report_options(command: Command) -> Command:
 
 
 def emit(
-    result: ValidationResult | Scorecard, report_format: str | None, output: Path | None
+    result: "ValidationResult | Scorecard", report_format: str | None, output: Path | None
 ) -> None:
     """Write the report, then exit with the result's status."""
     if output:
@@ -51,7 +53,7 @@ def emit(
         verdict = result.verdict if isinstance(result, ValidationResult) else result.outcome
         is_excused = isinstance(result, ValidationResult) and result.strict_verdict is not verdict
         aside = " under the policy" if is_excused else ""
-        if isinstance(result, Scorecard) and any(gate.known for gate in result.gates):
+        if not isinstance(result, ValidationResult) and any(gate.known for gate in result.gates):
             aside = " against the baseline"
         click.echo(printable(f"{verdict}{aside}: the report is in {output}"), err=True)
     else:

@@ -1,16 +1,19 @@
 """Turns results into reports: one module per kind of result and format, each with a `render`."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.results.findings import ValidationResult
-from semantica_conformance.results.scorecards import Scorecard
+
+if TYPE_CHECKING:
+    from semantica_conformance.results.scorecards import Scorecard
 
 FORMATS = ("text", "json", "turtle", "junit", "html")
 
 
 def render(
-    result: ValidationResult | Scorecard, report_format: str = "text", *, colour: bool = False
+    result: "ValidationResult | Scorecard", report_format: str = "text", *, colour: bool = False
 ) -> str:
     """The report of a result. `colour` adds terminal colours to the text format."""
     if report_format not in FORMATS:

@@ -33,7 +33,7 @@ def without_axiom(axiom):
 def without_check(check):
     """Other checks may name this one, so it stays in the catalogue and matches nothing."""
     query = replace(check.query, where=Group((_NO_MATCH, *check.query.where.parts)))
-    emptied, checks = replace(check, query=query), catalogue.checks
+    emptied, checks = replace(check, definition=query), catalogue.checks
 
     def remaining(*arguments, **options):
         return tuple(emptied if each is check else each for each in checks(*arguments, **options))

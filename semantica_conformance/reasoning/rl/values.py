@@ -8,7 +8,6 @@ from decimal import Decimal
 from functools import cache
 from math import copysign, inf
 from typing import NamedTuple
-from xml.etree.ElementTree import ParseError, canonicalize
 
 from pyoxigraph import Literal, NamedNode
 
@@ -95,6 +94,8 @@ def _identity(text: str, datatype: NamedNode, family: NamedNode) -> Hashable:
     if family == XSD.base64Binary:
         return b64decode(text)
     if family == RDF.XMLLiteral:
+        from xml.etree.ElementTree import ParseError, canonicalize
+
         try:
             return canonicalize(f"<content>{text}</content>")
         except ParseError:
