@@ -57,6 +57,7 @@ def validate(
     shapes: Sequence[str | Path] = (),
     queries: Sequence[str | Path] = (),
     store: str | Path | None = None,
+    engine: str = "auto",
     input_format: str | None = None,
     contexts: Mapping[str, str | Path] | None = None,
     fail_on: str | None = None,
@@ -101,6 +102,7 @@ def validate(
         reader=partial(Document, input_format=input_format, contexts=validator.settings.contexts),
         exclude=validator.settings.exclude,
         merge=merge,
+        engine=engine,
     )
     with closing(gathered):
         result = validator.results(gathered, validator.library(gathered))

@@ -5,7 +5,15 @@ from pathlib import Path
 import click
 
 from semantica_conformance.cli.common import Command
+from semantica_conformance.engines.loading import ENGINES
 from semantica_conformance.inputs.syntaxes import SYNTAXES
+
+engine_option = click.option(
+    "--engine",
+    type=click.Choice(ENGINES),
+    default="auto",
+    help="What holds a file while it is checked.  [default: by its size]",
+)
 
 
 def input_options(command: Command) -> Command:

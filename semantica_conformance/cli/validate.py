@@ -12,7 +12,7 @@ from semantica_conformance.cli import OWN_PROCESS
 from semantica_conformance.cli.check_options import check_options
 from semantica_conformance.cli.common import emit, report_options, showing_progress
 from semantica_conformance.cli.endpoint_options import endpoint_options
-from semantica_conformance.cli.input_options import input_options
+from semantica_conformance.cli.input_options import engine_option, input_options
 from semantica_conformance.cli.policy_options import policy_options
 from semantica_conformance.engines.abandoning import abandon_the_last_document
 from semantica_conformance.engines.endpoint.settings import Endpoint
@@ -32,6 +32,7 @@ from semantica_conformance.validation import validate
     type=click.Path(file_okay=False, path_type=Path),
     help="Load into this on-disk store. With no SOURCE, check what it holds.",
 )
+@engine_option
 @input_options
 @policy_options
 @click.option(
@@ -43,6 +44,7 @@ def command(
     endpoint: Endpoint | None,
     profiles: tuple[str, ...],
     store: Path | None,
+    engine: str,
     config: Path | None,
     update_baseline: bool,
     report_format: str | None,
@@ -77,6 +79,7 @@ def command(
             endpoint=endpoint,
             profiles=[name for name in profiles or PROFILES if name != "none"],
             store=store,
+            engine=engine,
             update_baseline=update_baseline,
             config=config,
             **options,

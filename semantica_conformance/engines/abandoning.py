@@ -2,7 +2,7 @@
 
 import gc
 
-from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.base import Writable
 from semantica_conformance.engines.loading import load_document
 from semantica_conformance.inputs.reading import Document
 
@@ -15,9 +15,9 @@ def abandon_the_last_document() -> None:
     gc.freeze()
 
 
-def load_next(document: Document) -> EmbeddedSource:
+def load_next(document: Document, engine: str) -> Writable:
     del _keeper[1:]
-    source = load_document(document)
+    source = load_document(document, engine)
     if _keeper:
         _keeper.append(source)
     return source

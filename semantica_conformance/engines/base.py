@@ -1,7 +1,7 @@
 """The one interface through which files, stores and endpoints are asked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -163,3 +163,12 @@ class Engine(ABC):
     def workers(self) -> AbstractContextManager[Executor]:
         """Where to run the work that asks this engine."""
         return workers()
+
+
+class Writable(Engine):
+    """Holds its statements itself, and can take more."""
+
+    bundles: Set[GraphName] = frozenset()
+
+    @abstractmethod
+    def add(self, quads: Iterable[Quad]) -> None: ...

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from itertools import chain, islice
 
 from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad, QuerySolutions, Store
 
-from semantica_conformance.engines.base import Engine
+from semantica_conformance.engines.base import Engine, Writable
 from semantica_conformance.engines.literals import DisguisedSpelling, disguised_datatype, reveal
 from semantica_conformance.engines.scope import Graphs, Scope
 from semantica_conformance.engines.scoping import scoped
@@ -25,7 +26,7 @@ _BATCH = 5000
 _FEW_STATEMENTS = 500
 
 
-class EmbeddedSource(Engine):
+class EmbeddedSource(Writable):
     def __init__(
         self,
         store: Store | None = None,
@@ -40,7 +41,6 @@ class EmbeddedSource(Engine):
         self.store = Store() if store is None else store
         self.name = name
         self.prefixes = prefixes or {}
-        self.bundles: Set[GraphName] = frozenset()
         self.as_written = as_written
         self.literal_kinds = set() if store is None and as_written else None
 
@@ -116,27 +116,13 @@ class EmbeddedSource(Engine):
             return self.select(printed(spelt), default_graphs=[scope.graph])
         return self.select(printed(scoped(spelt, scope)))
 
-    @contextmanager
     def opened(
         self, named: Sequence[GraphName], *, default: bool
-    ) -> Iterator[Callable[[str], list[Row]]]:
+    ) -> AbstractContextManager[Callable[[str], list[Row]]]:
         # Oxigraph would count a statement once for each of the merged graphs that holds it.
         if not self.as_written and len(named) + default <= 1:
-            yield lambda query: self.select(query, default_graphs=None if default else named)
-            return
-        quads, copy = self.merged(named, default=default), EmbeddedSource()
-        copy.add(islice(quads, MAX_COPIED_IN_MEMORY))
-        if (more := next(quads, None)) is None:
-            yield copy.select
-            return
-        from tempfile import TemporaryDirectory
-
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            held, copy.store = copy.store, Store(folder)
-            copy.store.bulk_extend(chain(held, [more], quads))
-            del held
-            yield copy.select
-            del copy.store  # closes its files before their folder is removed
+            return nullcontext(partial(self.select, default_graphs=None if default else named))
+        return opened_copy(self.merged(named, default=default))
 
     def select(self, query: str, *, default_graphs: Sequence[GraphName] | None = None) -> list[Row]:
         if self._only_graph:
@@ -157,9 +143,36 @@ class EmbeddedSource(Engine):
         ]
 
 
-def writable(engine: Engine, *, in_place: bool) -> EmbeddedSource:
+@contextmanager
+def copy_of(quads: Iterator[Quad], *, as_written: bool) -> Iterator[EmbeddedSource]:
+    """In memory or, if there are too many, in a temporary folder."""
+    copy = EmbeddedSource(as_written=as_written)
+    copy.add(islice(quads, MAX_COPIED_IN_MEMORY))
+    if (more := next(quads, None)) is None:
+        yield copy
+        return
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        held, copy.store, rest = copy.store, Store(folder), chain([more], quads)
+        copy.store.bulk_extend(
+            chain(held, disguised(rest, copy.literal_kinds) if as_written else rest)
+        )
+        del held
+        yield copy
+        del copy.store  # closes its files before their folder is removed
+
+
+@contextmanager
+def opened_copy(quads: Iterator[Quad]) -> Iterator[Callable[[str], list[Row]]]:
+    """As `Engine.opened`."""
+    with copy_of(quads, as_written=False) as copy:
+        yield copy.select
+
+
+def writable(engine: Engine, *, in_place: bool) -> Writable:
     """The engine itself if it may be written to and can be, and otherwise a copy."""
-    if in_place and isinstance(engine, EmbeddedSource):
+    if in_place and isinstance(engine, Writable):
         return engine
     copy = EmbeddedSource(name=engine.name, prefixes=engine.prefixes, as_written=engine.as_written)
     copy.add(engine.statements())

@@ -13,6 +13,7 @@ from semantica_conformance.engines.abandoning import load_next
 from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.disk import DiskStore
 from semantica_conformance.engines.endpoint.settings import Endpoint
+from semantica_conformance.engines.loading import require_engine
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
 from semantica_conformance.inputs.folders import list_folder
 from semantica_conformance.inputs.merging import Merged
@@ -43,6 +44,8 @@ class Gathered:
     """Archives and the like, each of which is inconclusive."""
     passed_over: dict[str, str] = field(default_factory=dict)
     store: DiskStore | None = None
+    engine: str = "auto"
+    """What its documents are loaded into."""
 
     def close(self) -> None:
         if self.store:
@@ -57,10 +60,12 @@ def gather(
     reader: Callable[[str | Path], Document] = Document,
     exclude: Sequence[str] = (),
     merge: bool = False,
+    engine: str = "auto",
 ) -> Gathered:
+    require_engine(engine)
     if not inputs and endpoint is None and store is None:
         raise ConformanceError("nothing to check: name a file, a folder, '-' or an endpoint")
-    found = Gathered()
+    found = Gathered(engine=engine)
     sources = [one for given in inputs for one in _expanded(given, reader, exclude, found)]
     if endpoint is not None:
         from semantica_conformance.engines.endpoint.source import EndpointSource
@@ -73,20 +78,20 @@ def gather(
             for one in sources
         ]
     if merge and inputs:
-        sources = merged(sources)
+        sources = merged(sources, engine)
     if store is not None and (not inputs or any(one.document for one in sources)):
         found.store = DiskStore(store)
         sources = _stored(sources, found.store)
-    found.sources = merged(sources) if merge else sources
+    found.sources = merged(sources, engine) if merge else sources
     return found
 
 
-def merged(sources: Sequence[Pending]) -> list[Pending]:
+def merged(sources: Sequence[Pending], engine: str = "auto") -> list[Pending]:
     """The sources as one."""
     if len(sources) < 2:
         return list(sources)
     document = Merged([one.document or _Opened(one) for one in sources])
-    return [replace(_of_document(document), parts=tuple(sources))]
+    return [replace(_of_document(document, engine), parts=tuple(sources))]
 
 
 @dataclass
@@ -126,7 +131,7 @@ def _expanded(
             raise ConformanceError(f"cannot check a {kind}: pass paths or rdflib graphs, one each")
         yield Pending(f"<rdflib.{type(given).__name__}>", partial(source_of, given))
     elif (path := os.fspath(given)) == STANDARD_INPUT or not os.path.isdir(path):  # noqa: PTH112 (never raises)
-        yield _of_document(reader(path))
+        yield _of_document(reader(path), found.engine)
     else:
         listing = list_folder(Path(path), exclude)
         found.passed_over |= {str(left.path): f"it {left.reason}" for left in listing.skipped}
@@ -134,14 +139,14 @@ def _expanded(
         for inner, reason in listing.unopened:
             advice = f"it {reason}, or leave it out with --exclude"
             found.unopened.append(_refused(str(inner), IncompleteAnswer(advice)))
-        yield from map(_of_document, map(reader, listing.documents))
+        yield from (_of_document(reader(each), found.engine) for each in listing.documents)
         if not (listing.documents or listing.unopened):
             others = " that is not excluded" * bool(listing.excluded)
             yield _refused(path, ConformanceError(f"{path} holds no RDF or PROV file{others}"))
 
 
-def _of_document(document: Document) -> Pending:
-    return Pending(document.name, partial(load_next, document), document.path, document)
+def _of_document(document: Document, engine: str) -> Pending:
+    return Pending(document.name, partial(load_next, document, engine), document.path, document)
 
 
 def _refused(name: str, error: ConformanceError) -> Pending:

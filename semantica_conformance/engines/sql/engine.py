@@ -1,0 +1,195 @@
+"""What every SQL engine shares: it asks compiled trees, and turns numbers back into terms."""
+
+import logging
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from itertools import chain, count, islice
+from typing import Any
+
+from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad, Variable
+
+from semantica_conformance.engines.base import Engine
+from semantica_conformance.engines.embedded import copy_of, opened_copy
+from semantica_conformance.engines.scope import Graphs, Scope
+from semantica_conformance.engines.sql import instants
+from semantica_conformance.engines.sql.compiler import Compiled, compiled
+from semantica_conformance.engines.sql.dialect import Dialect
+from semantica_conformance.engines.sql.layout import ABSENT, DEFAULT_GRAPH, KINDS, parsed, spelt
+from semantica_conformance.engines.sql.values import Sort, Untranslatable, quoted
+from semantica_conformance.rdf.terms import GraphName, Row, Term
+from semantica_conformance.sparql.passes import find
+from semantica_conformance.sparql.tree import Atom, Graph, Select
+
+_log = logging.getLogger(__name__)
+_DECODED_AT_ONCE = 100_000
+_AS_TERM: dict[Sort, Callable[..., Term]] = {
+    Sort.TRUTH: Literal,
+    Sort.INTEGER: Literal,
+    Sort.TEXT: Literal,
+    Sort.IRI: NamedNode,
+    Sort.INSTANT: instants.literal,
+}
+
+
+class SqlEngine(Engine):
+    """Holds statements in the tables of `layout`. What SQL cannot answer, an Oxigraph copy does."""
+
+    as_written = True
+    dialect = Dialect()
+    bundles: Set[GraphName] = frozenset()
+
+    def __init__(self, name: str) -> None:
+        self.name, self.prefixes = name, {}
+        self._absent_numbers = count(ABSENT)
+        self.forget()
+
+    @abstractmethod
+    def rows(self, sql: str) -> Iterator[tuple[Any, ...]]:
+        """The answer to SQL in the engine's own dialect.
+
+        Raises `Untranslatable` if it fails with `dialect.REFUSAL`, and `IncompleteAnswer` if
+        the engine runs out of something.
+        """
+
+    def forget(self) -> None:
+        """To be called when the tables have changed."""
+        self._numbers: dict[Term, int] = {}
+        self._absent: dict[int, Term] = {}
+        self._graphs: Graphs | None = None
+
+    def ask(self, query: Select, scope: Scope, *, vetted: bool = True) -> list[Row]:
+        try:
+            translation = self.compiled(query, scope)
+            return list(self._solutions(self.rows(translation.sql), translation))
+        except Untranslatable as why:
+            return self._asked_of_a_copy(query, scope, str(why))
+
+    def matches(self, query: Select, scope: Scope, *, vetted: bool = True) -> bool:
+        modifier = query.modifier if query.offset else ""
+        first = replace(query, modifier=modifier, limit=0 if query.limit == 0 else 1)
+        try:
+            return bool(list(self.rows(self.compiled(first, scope).sql)))
+        except Untranslatable as why:
+            return bool(self._asked_of_a_copy(first, scope, str(why)))
+
+    def compiled(self, query: Select, scope: Scope) -> Compiled:
+        constants = chain(scope.listed, *(find(query, kind) for kind in KINDS))
+        return compiled(query, scope, self.numbers(constants), self.dialect)
+
+    def numbers(self, terms: Iterable[Term]) -> dict[Term, int]:
+        """Terms are looked up by their text, so one that is absent matches no other."""
+        wanted = set(terms)
+        if new := {spelt(term): term for term in wanted - self._numbers.keys()}:
+            listed = ", ".join(map(quoted, new))
+            held = dict(self._asked(f"SELECT term, id FROM terms WHERE term IN ({listed})"))
+            for text, term in new.items():
+                if (number := held.get(text)) is None:
+                    number = KINDS[type(term)] + next(self._absent_numbers)
+                    self._absent[number] = term
+                self._numbers.setdefault(term, number)
+        return {term: self._numbers[term] for term in wanted}
+
+    def terms(self, numbers: Iterable[int]) -> dict[int, Term]:
+        wanted = set(numbers)
+        found = {number: self._absent[number] for number in wanted if number & ABSENT}
+        if held := wanted - found.keys():
+            texts = dict(self._asked(f"SELECT id, term FROM terms WHERE {self.among('id', held)}"))
+            quads = parsed(f"<x:> <x:> {text} .\n" for text in texts.values())
+            found.update(zip(texts, (quad.object for quad in quads), strict=True))
+        return found
+
+    def among(self, column: str, numbers: Iterable[int]) -> str:
+        """One string is parsed far faster than a list of many numbers."""
+        listed = ",".join(map(str, numbers))
+        if listed.count(",") < 50:
+            return f"{column} IN ({listed or 'NULL'})"
+        return f"{column} IN (SELECT CAST(unnest(string_split('{listed}', ',')) AS BIGINT))"
+
+    def select(self, query: str, *, default_graphs: Sequence[GraphName] | None = None) -> list[Row]:
+        with copy_of(self.statements(), as_written=True) as copy:
+            return copy.select(query, default_graphs=default_graphs)
+
+    def opened(
+        self, named: Sequence[GraphName], *, default: bool
+    ) -> AbstractContextManager[Callable[[str], list[Row]]]:
+        return opened_copy(self.merged(named, default=default))
+
+    def graphs(self) -> Graphs:
+        if self._graphs is None:
+            numbers = sorted(g for (g,) in self._asked("SELECT DISTINCT g FROM statements"))
+            names: dict[int, Any] = self.terms(g for g in numbers if g != DEFAULT_GRAPH)
+            self._numbers |= {name: number for number, name in names.items()}
+            named = tuple(names[g] for g in numbers if g != DEFAULT_GRAPH)
+            self._graphs = Graphs(named, DEFAULT_GRAPH in numbers)
+        return replace(self._graphs, bundles=self.bundles)
+
+    def datatypes(self) -> set[NamedNode]:
+        return {NamedNode(iri) for (iri,) in self._asked("SELECT DISTINCT datatype FROM literals")}
+
+    def held_literal_kinds(self) -> set[tuple[NamedNode, NamedNode]]:
+        pairs = "SELECT DISTINCT p, datatype FROM statements JOIN literals ON o = id"
+        kinds = self._asked(f"SELECT term, datatype FROM ({pairs}) AS pairs JOIN terms ON p = id")
+        return {(NamedNode(predicate[1:-1]), NamedNode(datatype)) for predicate, datatype in kinds}
+
+    def statements(
+        self, chosen: Sequence[str] = (), everywhere: Sequence[str] = ()
+    ) -> Iterator[Quad]:
+        return self._quads("TRUE")
+
+    def matching(
+        self,
+        subject: NamedNode | BlankNode | None = None,
+        value: Term | None = None,
+        graph: GraphName | DefaultGraph | None = None,
+    ) -> Iterator[Quad]:
+        given = {"s": subject, "o": value, "g": None if type(graph) is DefaultGraph else graph}
+        terms: dict[str, Any] = {column: t for column, t in given.items() if t is not None}
+        numbers = self.numbers(terms.values())
+        tests = [f"{column} = {numbers[term]}" for column, term in terms.items()]
+        tests += [f"g = {DEFAULT_GRAPH}"] * (type(graph) is DefaultGraph)
+        return self._quads(" AND ".join(tests) or "TRUE")
+
+    def _having(self, properties: Set[Term]) -> Iterator[Quad]:
+        return self._quads(self.among("p", self.numbers(properties).values()))
+
+    def _asked_of_a_copy(self, query: Select, scope: Scope, why: str) -> list[Row]:
+        _log.debug("asking a copy: %s", why)
+        with copy_of(self._read_by(query), as_written=True) as copy:
+            return copy.ask(query, scope)
+
+    def _read_by(self, query: Select) -> Iterator[Quad]:
+        properties = {atom.predicate for atom in find(query, Atom)}
+        if any(find(query, Graph)) or Variable in map(type, properties):
+            return self.statements()
+        return self._having(properties)  # type: ignore[arg-type]
+
+    def _quads(self, condition: str) -> Iterator[Quad]:
+        joins = " ".join(f"LEFT JOIN terms AS {c}s ON {c}s.id = {c}" for c in "spog")
+        line = "ss.term || ' ' || ps.term || ' ' || os.term || ' ' || COALESCE(gs.term, '')"
+        rows = self._asked(f"SELECT {line} FROM statements {joins} WHERE {condition}")
+        while batch := list(islice(rows, _DECODED_AT_ONCE)):
+            yield from parsed(f"{text} .\n" for (text,) in batch)
+
+    def _asked(self, sql: str) -> Iterator[tuple[Any, ...]]:
+        return self.rows(self.dialect.spelt(sql))
+
+    def _solutions(self, rows: Iterator[tuple[Any, ...]], query: Compiled) -> Iterator[Row]:
+        places: dict[Sort, list[tuple[str, int]]] = defaultdict(list)
+        widths = (len(sort.types) for sort in query.columns.values())
+        start = 0
+        for (name, sort), width in zip(query.columns.items(), widths, strict=True):
+            places[sort].append((name, start))
+            start += width
+        stored = places.pop(Sort.STORED, [])
+        while batch := list(islice(rows, _DECODED_AT_ONCE)):
+            terms = self.terms(row[n] for row in batch for _, n in stored if row[n] is not None)
+            for row in batch:
+                solution = {name: terms[row[n]] for name, n in stored if row[n] is not None}
+                for sort, computed in places.items():
+                    for name, n in computed:
+                        if row[n] is not None:
+                            solution[name] = _AS_TERM[sort](*row[n : n + len(sort.types)])
+                yield solution
