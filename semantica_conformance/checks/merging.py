@@ -17,6 +17,7 @@ from semantica_conformance.checks.unification import Node, Unifier, ask_candidat
 from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.engines.scope import Scope
+from semantica_conformance.rdf.naming import unlabelled
 from semantica_conformance.rdf.terms import GraphName, Term
 from semantica_conformance.rdf.vocabulary import PROV, RDF
 from semantica_conformance.reasoning.asking import Answer, Asker
@@ -37,8 +38,8 @@ from semantica_conformance.sparql.tree import (
 
 
 class Surroundings(Protocol):
-    def statements(self, node: Node) -> Iterable[Triple]:
-        """The statements that have the node as subject or object."""
+    def statements(self, nodes: Sequence[Node]) -> Mapping[Node, Iterable[Triple]]:
+        """The statements that have each node as subject or object."""
 
 
 class StoreSurroundings:
@@ -46,12 +47,15 @@ class StoreSurroundings:
         self._source = source
         self._scope = scope
 
-    def statements(self, node: Node) -> Iterator[Triple]:
-        graph, term = cast(tuple[GraphName | None, NamedNode], node)
-        for subject, value in ((term, None), (None, term)):
-            for quad in self._source.matching(subject, value, graph):
-                if graph is not None or self._scope.reads(quad.graph_name):
-                    yield quad.triple
+    def statements(self, nodes: Sequence[Node]) -> Mapping[Node, Iterable[Triple]]:
+        found: dict[Node, list[Triple]] = defaultdict(list)
+        scope = self._scope
+        for quad in self._source.around({cast(NamedNode, term) for _, term in nodes}):
+            if scope.reads(quad.graph_name):
+                graph = cast(GraphName, quad.graph_name) if scope.each else scope.graph
+                for end in {quad.subject, quad.object}:
+                    found[graph, end].append(quad.triple)
+        return found
 
 
 class FetchedSurroundings:
@@ -67,10 +71,9 @@ class FetchedSurroundings:
                     self._statements[graph, triple.subject].add(triple)
                     self._statements[graph, triple.object].add(triple)
 
-    def statements(self, node: Node) -> Iterable[Triple]:
-        if isinstance(node[1], NamedNode):
-            self.asked_about.add(node[1])
-        return self._statements.get(node, ())
+    def statements(self, nodes: Sequence[Node]) -> Mapping[Node, Iterable[Triple]]:
+        self.asked_about.update(term for _, term in nodes if isinstance(term, NamedNode))
+        return self._statements
 
 
 class Merger:
@@ -128,9 +131,11 @@ class Merger:
                 find(graph, triple.object),
             )
             merged = Triple(subject, triple.predicate, value)
-            if merged == triple:
-                self._originals[graph, merged] = triple
-            self._originals.setdefault((graph, merged), triple)
+            known = self._originals.setdefault((graph, merged), triple)
+            if known != triple:
+                self._originals[graph, merged] = min(
+                    known, triple, key=lambda each: (each != merged, unlabelled(each))
+                )
             quads.add(Quad(subject, triple.predicate, value, cast(GraphName | None, graph)))
         scratch = EmbeddedSource(as_written=True)
         scratch.add(quads)
@@ -141,8 +146,10 @@ class Merger:
         merged = self.unifier.merged
         reached, waiting = set(merged), list(merged)
         while waiting:
-            graph, term = node = waiting.pop()
-            for triple in surroundings.statements(node):
+            nodes, waiting = waiting, []
+            found = surroundings.statements(nodes)
+            for node, triple in ((node, each) for node in nodes for each in found.get(node, ())):
+                graph, term = node
                 yield graph, triple
                 outgoing = triple.subject == term
                 other, step = (

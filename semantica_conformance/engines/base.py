@@ -12,6 +12,7 @@ from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad
 from semantica_conformance.engines.scope import Graphs, Scope
 from semantica_conformance.engines.workers import workers
 from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.rdf.naming import unlabelled
 from semantica_conformance.rdf.terms import GraphName, Row, Term
 from semantica_conformance.rdf.vocabulary import RDF
 from semantica_conformance.sparql.tree import Select
@@ -109,7 +110,10 @@ class Engine(ABC):
 
     def copy(self, *selections: Selection) -> list[list[Quad]]:
         """The statements of each selection, whose blank nodes can be compared with each other."""
-        return [list(self._selected(s)) if s.properties or s.classes else [] for s in selections]
+        return [
+            sorted(self._selected(each), key=unlabelled) if each.properties or each.classes else []
+            for each in selections
+        ]
 
     @property
     def keeps_labels(self) -> bool:
@@ -138,6 +142,12 @@ class Engine(ABC):
     ) -> Iterator[Quad]:
         """The statements with this subject, object and graph, looked up without a query."""
         raise NotAtHand(f"{self.name} is not held here")
+
+    def around(self, nodes: Set[NamedNode | BlankNode]) -> Iterator[Quad]:
+        """What `matching` finds with any of these as subject or object, once."""
+        for node in nodes:
+            yield from self.matching(node)
+            yield from (quad for quad in self.matching(None, node) if quad.subject not in nodes)
 
     def merged(self, named: Sequence[GraphName], *, default: bool) -> Iterator[Quad]:
         """What `matching` finds in these graphs, all in the default graph."""

@@ -47,3 +47,9 @@ class Namer:
 def identifier(term: Term) -> str:
     """A term for programs to read: an IRI in full and bare, anything else as in N-Triples."""
     return term.value if isinstance(term, NamedNode) else str(term)
+
+
+def unlabelled(*things: object) -> str:
+    """A key that orders terms or statements alike in every run, whatever labels were made up."""
+    text = " ".join(map(str, things))
+    return _MADE_UP.sub("_:", text) if "_:" in text else text

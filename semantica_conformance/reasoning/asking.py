@@ -9,6 +9,7 @@ from pyoxigraph import Literal, NamedNode, Quad, Triple, Variable
 
 from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.scope import Scope
+from semantica_conformance.rdf.naming import unlabelled
 from semantica_conformance.rdf.terms import GraphName, Row, Term, has_blank_nodes
 from semantica_conformance.reasoning.rewriting import Rewriter
 from semantica_conformance.sparql.passes import find
@@ -31,7 +32,10 @@ class Answer:
 
     @staticmethod
     def to(query: Select | None, rows: list[Row]) -> "Answer":
+        """The rows are put in order, so that a witness does not depend on the engine."""
         choices = find(query, AnyOf) if query else ()
+        names = sorted(set().union(*rows))
+        rows = sorted(rows, key=lambda row: unlabelled(*map(row.get, names)))
         return Answer(rows, {each.marker.value: each.atoms for each in choices if each.marker})
 
     def witness(self, row: Row) -> dict[str, Triple]:

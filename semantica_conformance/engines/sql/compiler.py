@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
-from pyoxigraph import Variable
+from pyoxigraph import Literal, NamedNode, Variable
 
 from semantica_conformance.engines.scope import Scope
 from semantica_conformance.engines.scoping import GRAPH
@@ -64,11 +64,16 @@ class Compiled(NamedTuple):
     """Each variable takes one column of the answer for each type of its sort."""
 
 
-def compiled(
-    query: Select, scope: Scope, numbers: Mapping[Term, int], dialect: Dialect
-) -> Compiled:
-    """`numbers` gives the number of any constant."""
-    compiler = _Compiler(scope, numbers, dialect)
+class Facts(NamedTuple):
+    """What the compiler is told of the data."""
+
+    numbers: Mapping[Term, int]
+    """Of each constant of the query and each graph of the scope."""
+    datatypes: Set[NamedNode]
+
+
+def compiled(query: Select, scope: Scope, facts: Facts, dialect: Dialect) -> Compiled:
+    compiler = _Compiler(scope, facts, dialect)
     sql, bindings = compiler.select(query, frozenset())
     if Sort.TYPED in (value.sort for value in bindings.values()):
         raise Untranslatable("the answer holds a computed literal")
@@ -82,8 +87,10 @@ class _Compiler:
     The two agree if the pattern binds each of these itself before anything depends on it.
     """
 
-    def __init__(self, scope: Scope, numbers: Mapping[Term, int], dialect: Dialect) -> None:
-        self.numbers, self.dialect, self.names = numbers, dialect, Names()
+    def __init__(self, scope: Scope, facts: Facts, dialect: Dialect) -> None:
+        self.numbers, self.dialect, self.names = facts.numbers, dialect, Names()
+        own = (term.datatype for term in facts.numbers if isinstance(term, Literal))
+        self.datatypes: frozenset[Term] = frozenset([*facts.datatypes, *own])
         self._scope = scope
         self._graph: Slot | None = GRAPH if scope.each else None
         self._absent: dict[int, Term] = {}
@@ -383,6 +390,7 @@ class _Context:
         results: Mapping[Aggregate, Value],
     ) -> None:
         self.dialect, self.number = compiler.dialect, compiler.number
+        self.datatypes = compiler.datatypes
         self._compiler, self._frames, self._outer, self._results = compiler, frames, outer, results
         self._bindings: dict[Variable, Value] = {}
         for frame in frames:

@@ -15,7 +15,7 @@ from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.embedded import copy_of, opened_copy
 from semantica_conformance.engines.scope import Graphs, Scope
 from semantica_conformance.engines.sql import instants
-from semantica_conformance.engines.sql.compiler import Compiled, compiled
+from semantica_conformance.engines.sql.compiler import Compiled, Facts, compiled
 from semantica_conformance.engines.sql.dialect import Dialect
 from semantica_conformance.engines.sql.layout import ABSENT, DEFAULT_GRAPH, KINDS, parsed, spelt
 from semantica_conformance.engines.sql.values import Sort, Untranslatable, quoted
@@ -77,13 +77,15 @@ class SqlEngine(Engine):
 
     def compiled(self, query: Select, scope: Scope) -> Compiled:
         constants = chain(scope.listed, *(find(query, kind) for kind in KINDS))
-        return compiled(query, scope, self.numbers(constants), self.dialect)
+        facts = Facts(self.numbers(constants), self.datatypes())
+        return compiled(query, scope, facts, self.dialect)
 
     def numbers(self, terms: Iterable[Term]) -> dict[Term, int]:
         """Terms are looked up by their text, so one that is absent matches no other."""
         wanted = set(terms)
         if new := {spelt(term): term for term in wanted - self._numbers.keys()}:
-            listed = ", ".join(map(quoted, new))
+            # One string is parsed far faster than a long list. No term holds a line break.
+            listed = f"SELECT unnest(string_split({quoted(chr(10).join(new))}, chr(10)))"
             held = dict(self._asked(f"SELECT term, id FROM terms WHERE term IN ({listed})"))
             for text, term in new.items():
                 if (number := held.get(text)) is None:
@@ -127,7 +129,9 @@ class SqlEngine(Engine):
         return replace(self._graphs, bundles=self.bundles)
 
     def datatypes(self) -> set[NamedNode]:
-        return {NamedNode(iri) for (iri,) in self._asked("SELECT DISTINCT datatype FROM literals")}
+        if self.literal_kinds is None:
+            self.literal_kinds = self.held_literal_kinds()
+        return {datatype for _, datatype in self.literal_kinds}
 
     def held_literal_kinds(self) -> set[tuple[NamedNode, NamedNode]]:
         pairs = "SELECT DISTINCT p, datatype FROM statements JOIN literals ON o = id"
@@ -150,7 +154,12 @@ class SqlEngine(Engine):
         numbers = self.numbers(terms.values())
         tests = [f"{column} = {numbers[term]}" for column, term in terms.items()]
         tests += [f"g = {DEFAULT_GRAPH}"] * (type(graph) is DefaultGraph)
-        return self._quads(" AND ".join(tests) or "TRUE")
+        condition = " AND ".join(tests) or "TRUE"
+        return self._quads(condition) if subject is value is None else self._few_quads(condition)
+
+    def around(self, nodes: Set[NamedNode | BlankNode]) -> Iterator[Quad]:
+        numbers = self.numbers(nodes).values()
+        return self._few_quads(*(self.among(column, numbers) for column in "so"))
 
     def _having(self, properties: Set[Term]) -> Iterator[Quad]:
         return self._quads(self.among("p", self.numbers(properties).values()))
@@ -172,6 +181,12 @@ class SqlEngine(Engine):
         rows = self._asked(f"SELECT {line} FROM statements {joins} WHERE {condition}")
         while batch := list(islice(rows, _DECODED_AT_ONCE)):
             yield from parsed(f"{text} .\n" for (text,) in batch)
+
+    def _few_quads(self, *conditions: str) -> Iterator[Quad]:
+        selects = (f"SELECT s, p, o, g FROM statements WHERE {each}" for each in conditions)
+        rows = list(self._asked(" UNION ".join(selects)))
+        terms: dict[int, Any] = self.terms({n for row in rows for n in row} - {DEFAULT_GRAPH})
+        return (Quad(terms[s], terms[p], terms[o], terms.get(g)) for s, p, o, g in rows)
 
     def _asked(self, sql: str) -> Iterator[tuple[Any, ...]]:
         return self.rows(self.dialect.spelt(sql))

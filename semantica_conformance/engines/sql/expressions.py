@@ -53,6 +53,7 @@ _ON_ASCII = {
         "CASE {1} WHEN '*' THEN {0} <> '' ELSE starts_with(lower({0}) || '-', lower({1}) || '-') END",
     ),
 }
+_NEVER = frozenset([Literal(False)])
 _MOST_DIGITS = 9
 """Of an integer in a query. Sums of these and of counts cannot overflow unnoticed."""
 
@@ -61,6 +62,8 @@ class Context(Protocol):
     """The solutions on which an expression is evaluated."""
 
     dialect: Dialect
+    datatypes: frozenset[Term]
+    """Of every literal that a solution can hold."""
 
     def value_of(self, variable: Variable) -> Value | None: ...
 
@@ -82,7 +85,9 @@ class Expressions:
 
     def test(self, node: Expression) -> str:
         """The effective boolean value."""
-        value = self.value(node)
+        return self._truth(self.value(node))
+
+    def _truth(self, value: Value) -> str:
         if value.sort is Sort.TRUTH:
             return value.sql
         if value.sort in (Sort.INTEGER, Sort.TEXT):
@@ -134,7 +139,7 @@ class Expressions:
             case "BOUND", [Variable() as variable]:
                 return truth(f"{self.value(variable).sql} IS NOT NULL", certain=True)
             case "IF", [condition, then, otherwise]:
-                return self._choice(self.test(condition), then, otherwise)
+                return self._choice(condition, then, otherwise)
             case "COALESCE", [_, *_]:
                 return coalesced(self._alike(arguments))
             case (("=" | "IN"), [left, _, *_]):
@@ -153,7 +158,7 @@ class Expressions:
                 row = self._context.looked_up("literals", self._of_sort(operand, Sort.STORED))
                 if function == "LANG":
                     return Value(Sort.TEXT, (f"{row}.language",))
-                return Value(Sort.IRI, (f"{row}.datatype",))
+                return Value(Sort.IRI, (f"{row}.datatype",), False, self._context.datatypes)
             case "STRDT", [text, datatype]:
                 return self._typed(self._text(text), self._iri(self.value(datatype)))
             case "TZ", [operand]:
@@ -238,7 +243,12 @@ class Expressions:
     def _refused(self, cause: Value, sort: Sort) -> Value:
         return self._unless(f"{cause.sql} IS NOT NULL", nothing(sort))
 
-    def _choice(self, test: str, then: Expression, otherwise: Expression) -> Value:
+    def _choice(self, condition: Expression, then: Expression, otherwise: Expression) -> Value:
+        test = self._truth(chosen := self.value(condition))
+        if chosen.options == _NEVER:  # as most cases are, where a shape has one for each datatype
+            other = self.value(otherwise)
+            sql = f"CASE WHEN NOT {test} THEN {other.sql} END"
+            return other._replace(parts=(sql, *other.parts[1:]), certain=False)
         one, other = self._alike([then, otherwise])
         parts = (
             f"CASE {test} WHEN TRUE THEN {a} WHEN FALSE THEN {b} END"
@@ -267,6 +277,9 @@ class Expressions:
         left = self.value(node)
         iris = [other for other in others if isinstance(other, NamedNode)]
         if len(iris) == len(others) and left.sort in (Sort.IRI, Sort.STORED):
+            if left.options is not None and left.options.isdisjoint(iris):
+                never = f"CASE WHEN {left.sql} IS NOT NULL THEN FALSE END"
+                return Value(Sort.TRUTH, (never,), left.certain, _NEVER)
             spell: Callable[[NamedNode], str] = self._context.number
             if left.sort is Sort.IRI:
                 spell = lambda iri: quoted(iri.value)  # noqa: E731
@@ -307,7 +320,7 @@ class Expressions:
 
     def _iri(self, value: Value) -> Value:
         if value.sort is Sort.IRI:
-            return value
+            return value._replace(options=None)
         if value.sort is not Sort.STORED:
             raise Untranslatable(f"{value.sort.value[0]} stands for an IRI")
         if value.options and all(isinstance(each, NamedNode) for each in value.options):
