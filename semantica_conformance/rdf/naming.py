@@ -9,6 +9,7 @@ from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import PREFIXES, RDF, XSD
 
 _LOCAL_NAME = re.compile(r"(\w([\w.:-]*[\w:-])?)?")
+_MADE_UP = re.compile(r"_:[0-9a-f]{24,32}\b")
 _FAMILIAR = ("prov", "time", "xsd", "rdf", "rdfs", "owl", "sh")
 
 
