@@ -148,7 +148,7 @@ class Merger:
         while waiting:
             nodes, waiting = waiting, []
             found = surroundings.statements(nodes)
-            for node, triple in ((node, each) for node in nodes for each in found.get(node, ())):
+            for node, triple in ((one, each) for one in nodes for each in found.get(one, ())):
                 graph, term = node
                 yield graph, triple
                 outgoing = triple.subject == term

@@ -50,7 +50,8 @@ _ON_ASCII = {
     "UCASE": (Sort.TEXT, "upper({0})"),
     "LANGMATCHES": (
         Sort.TRUTH,
-        "CASE {1} WHEN '*' THEN {0} <> '' ELSE starts_with(lower({0}) || '-', lower({1}) || '-') END",
+        "CASE {1} WHEN '*' THEN {0} <> '' "
+        "ELSE starts_with(lower({0}) || '-', lower({1}) || '-') END",
     ),
 }
 _NEVER = frozenset([Literal(False)])
@@ -332,8 +333,8 @@ class Expressions:
                 Sort.IRI, (f"CASE {value.sql} {' '.join(cases)} END",), False, value.options
             )
         term = f"{self._context.looked_up('terms', value)}.term"
-        sql = f"CASE WHEN {value.sql} < {Kind.BLANK} THEN substring({term}, 2, length({term}) - 2) END"
-        return Value(Sort.IRI, (sql,))
+        bare = f"substring({term}, 2, length({term}) - 2)"
+        return Value(Sort.IRI, (f"CASE WHEN {value.sql} < {Kind.BLANK} THEN {bare} END",))
 
     def _typed(self, text: str, datatype: Value) -> Value:
         parts = (f"CASE WHEN {datatype.sql} IS NOT NULL THEN {text} END", datatype.sql)

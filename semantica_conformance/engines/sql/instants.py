@@ -78,7 +78,8 @@ def compared(left: Value, operator: str, right: Value) -> str:
     (one, zone), (other, other_zone) = left.parts, right.parts
     alike = f"({zone} = {NO_ZONE}) = ({other_zone} = {NO_ZONE})"
     if operator == "=":
-        return f"CASE WHEN {alike} THEN {one} = {other} WHEN {one} - {other} IS NOT NULL THEN FALSE END"
+        bound = f"{one} - {other} IS NOT NULL"
+        return f"CASE WHEN {alike} THEN {one} = {other} WHEN {bound} THEN FALSE END"
     apart = f"abs({one} - {other}) > {_WIDEST_ZONE}"
     return f"CASE WHEN {alike} OR {apart} THEN {one} {operator} {other} END"
 
