@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 from pyoxigraph import Triple
 
@@ -42,6 +42,21 @@ class Settings:
             return list(items)
         chosen = random.Random(self.seed).sample(range(len(items)), self.sample)
         return [items[index] for index in sorted(chosen)]
+
+
+class Killable(Protocol):
+    """A subject in a process of its own. It has its track's methods as well."""
+
+    def kill(self) -> None:
+        """SIGKILL it and all that it started, and wait until they are gone. Any thread may."""
+
+
+class Opener(Protocol):
+    def __call__(self, *arguments: Any) -> Any:
+        """A fresh, empty instance of the subject."""
+
+    def apart(self, folder: Path) -> Killable:
+        """The subject in a new process, with whatever state it has left in that folder."""
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ class Feature(StrEnum):
 
 
 OPEN_STARTS, RECORDING_AFTER_2038 = "open starts", "transaction times after 2038"
+DURABLE, CONCURRENT = "durable writes", "concurrent calls"
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,19 @@ class Traits(traits.Traits):
     """Whether `put` and `delete_portion` take None for a period that has no start."""
     records_after_2038: bool = True
     """False if transaction time ends with 32-bit seconds, though valid time goes on."""
+    durable: bool = False
+    """Whether a write that has returned outlives SIGKILL, in the state folder that is given."""
+    concurrent: bool = False
+    """Whether calls may overlap. Writes that race one another are given the same `at`."""
 
     @property
     def lacking(self) -> frozenset[str]:
-        extras = {OPEN_STARTS: self.open_starts, RECORDING_AFTER_2038: self.records_after_2038}
+        extras = {
+            OPEN_STARTS: self.open_starts,
+            RECORDING_AFTER_2038: self.records_after_2038,
+            DURABLE: self.durable,
+            CONCURRENT: self.concurrent,
+        }
         features = (Feature(name).value for name in self.unsupported)
         return frozenset([*features, *(name for name, has in extras.items() if not has)])
 
