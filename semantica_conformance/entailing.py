@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 from pyoxigraph import DefaultGraph, Quad, RdfFormat, Triple, serialize
 
 from semantica_conformance import progress
+from semantica_conformance.checks.anonymous import Describer
 from semantica_conformance.checks.inconsistent import fault_of
+from semantica_conformance.checks.surroundings import Surroundings
 from semantica_conformance.checks.wording import Wording
 from semantica_conformance.engines.gathering import Input, gather
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
@@ -151,7 +153,8 @@ def _closed(
         for graph in sorted(entailed, key=lambda name: str(name or ""))
         for triple in sorted(entailed[graph], key=str)
     ]
-    return quads, Wording(namer, Entailment()).findings(faults)
+    describer = Describer(namer, Surroundings(None, [*ontology, *statements]))
+    return quads, list(map(describer.finding, Wording(namer, Entailment()).findings(faults)))
 
 
 def _syntax_of(output: Path) -> RdfFormat:

@@ -24,6 +24,7 @@ from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.gathering import Gathered, Input, Pending, gather
 from semantica_conformance.engines.scope import Graphs, Scope, scopes
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
+from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.policy.configuration import Configuration, read_configuration
 from semantica_conformance.policy.judging import Judge
@@ -117,6 +118,7 @@ class Validator:
     ontologies: Mapping[Path, Sequence[Triple]]
     user_checks: "UserChecks | None"
     judge: Judge
+    ontology_origins: Sequence[Origin] = ()
 
     @classmethod
     def configured(
@@ -131,11 +133,13 @@ class Validator:
             from semantica_conformance.checks.custom.running import UserChecks
 
             user_checks = UserChecks.read(settings.shapes, settings.queries, reader)
-        ontologies = {Path(path): read_ontology(reader(path)) for path in settings.ontologies}
+        documents = {Path(path): reader(path) for path in settings.ontologies}
+        ontologies = {path: read_ontology(document) for path, document in documents.items()}
+        origins = [origin for document in documents.values() for origin in document.origins]
         judge = Judge.configured(
             settings, configuration, partial(_every_rule, user_checks), updating=update_baseline
         )
-        return cls(settings, ontologies, user_checks, judge)
+        return cls(settings, ontologies, user_checks, judge, origins)
 
     @property
     def ontology(self) -> list[Triple]:
@@ -178,6 +182,12 @@ class Validator:
         is_empty = not (graphs.default or graphs.named or self.settings.graphs)
         unscoped = None if found.applied and not is_empty else self._why_unscoped(is_empty=is_empty)
         result = self.judge.result(source.name, found, source.prefixes, unscoped, whole)
+        if result.everything_found:
+            from semantica_conformance.checks.placing import placed
+
+            imported = library.origins_beside(pending) if imports.followed else ()
+            others = [*self.ontology_origins, *imported]
+            result = placed(result, whole, pending.origins, self._axioms(imports), others)
         return replace(result, coverage=coverage)
 
     def _with_imports(

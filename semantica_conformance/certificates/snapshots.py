@@ -104,7 +104,12 @@ def take_snapshots(
     gathered = gather(sources, endpoint=endpoint, reader=reader, exclude=settings.exclude)
     taken = [snapshot(pending.open()) for pending in gathered.sources]
     opened = [
-        Pending(pending.name, partial(getattr, each, "judged"), pending.path)
+        Pending(
+            pending.name,
+            partial(getattr, each, "judged"),
+            pending.path,
+            loaded_from=pending.origins,
+        )
         for pending, each in zip(gathered.sources, taken, strict=True)
     ]
     return Snapshots(replace(gathered, sources=merged(opened) if settings.merge else opened), taken)

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from pyoxigraph import BlankNode, NamedNode, Triple
+from pyoxigraph import BlankNode, NamedNode
 
 from semantica_conformance.checks.faults import Fault
-from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.naming import MADE_UP, Namer
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import PROV, RDF, expanded
 from semantica_conformance.reasoning.entailment import Entailment, Step
 from semantica_conformance.results.findings import Extent, Finding
 from semantica_conformance.sparql.headers import filled
 
-_MADE_UP_LABEL = re.compile(r"[0-9a-f]{24,32}")
+_MADE_UP_LABEL = re.compile(MADE_UP)
 _MOST_LISTED = 3
 _LONGEST_LITERAL = 120
 # What an entity's property is called on an activity: the usual cause of a clash of types.
@@ -38,7 +38,6 @@ class Wording:
     def __init__(self, namer: Namer, entailment: Entailment) -> None:
         self._namer = namer
         self._entailment = entailment
-        self._labels: dict[BlankNode, BlankNode] = {}
         self._notes: dict[tuple[str, Step, Term | None], tuple[str, ...]] = {}
 
     def findings(self, faults: Sequence[Fault]) -> list[Finding]:
@@ -50,8 +49,7 @@ class Wording:
         message = filled(fault.check.message, values, self._words)
         own = [filled(note, values, self._words) for note in fault.notes]
         notes = tuple(dict.fromkeys([*self._why_typed(fault), *own, *self._what_was_meant(fault)]))
-        witness = tuple(map(self._relabelled_statement, fault.witness))
-        focus = self._relabelled(fault.focus)
+        focus, witness = fault.focus, fault.witness
         extent = Extent(fault.focus, fault.knot or fault.witness)
         drawn = fault.timeline and fault.timeline.labelled(lambda t: filled(t, values, self._words))
         return Finding(
@@ -62,27 +60,13 @@ class Wording:
         if isinstance(value, str):
             return value
         if not isinstance(value, Sequence):
-            text = self._namer.term(self._relabelled(value))
+            text = self._namer.mention(value)
             is_long = len(text) > _LONGEST_LITERAL and text.startswith('"')
             return text[:_LONGEST_LITERAL] + '..."' if is_long else text
         names = [self._words(term) for term in value[:_MOST_LISTED]]
         if len(value) > _MOST_LISTED:
             names.append(f"{len(value) - _MOST_LISTED:,} more")
         return f"{', '.join(names[:-1])} and {names[-1]}"
-
-    def _relabelled(self, term: Term) -> Term:
-        """Parsers give `[]` a long random label; a short one is easier to follow."""
-        if type(term) is not BlankNode or not _MADE_UP_LABEL.fullmatch(term.value):
-            return term
-        if term not in self._labels:
-            self._labels[term] = BlankNode(f"anon{len(self._labels) + 1}")
-        return self._labels[term]
-
-    def _relabelled_statement(self, triple: Triple) -> Triple:
-        subject, value = triple.subject, triple.object
-        if type(subject) is not BlankNode and type(value) is not BlankNode:
-            return triple
-        return Triple(self._relabelled(subject), triple.predicate, self._relabelled(value))  # type: ignore[arg-type]
 
     def _why_typed(self, fault: Fault) -> Iterator[str]:
         """How each statement gives the focus one of the classes that the check is about."""
@@ -121,4 +105,9 @@ def _stable_order(fault: Fault) -> tuple[str, ...]:
     focus = str(fault.focus)
     if type(fault.focus) is BlankNode:
         focus = _MADE_UP_LABEL.sub("", " ".join([focus, *map(str, fault.witness)]))
-    return fault.check.origin, str(fault.graph), focus, str(fault.witness[:1])
+    return (
+        fault.check.origin,
+        str(fault.graph),
+        focus,
+        _MADE_UP_LABEL.sub("", str(fault.witness[:1])),
+    )

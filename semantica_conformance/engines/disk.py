@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import BlankNode, NamedNode, Store
 
@@ -43,6 +43,8 @@ class StoredDocument:
     """Why the document could not be loaded."""
     bundle_names: list[str] | None = None
     """IRIs, and labels after `_:`. Format 1 has none."""
+    origins: Sequence[dict[str, Any]] = ()
+    """The files that it was loaded from, in which findings are located while they last."""
 
     @property
     def bundles(self) -> set[NamedNode | BlankNode]:
@@ -118,8 +120,9 @@ class DiskStore:
         store.flush()
         listed = sorted([iri.value for iri in kind] for kind in kinds)
         bundles = _names(document.bundles)
+        origins = [origin.saved() for origin in document.origins]
         return StoredDocument(
-            document.name, folder, len(store), document.prefixes, listed, bundle_names=bundles
+            document.name, folder, len(store), document.prefixes, listed, None, bundles, origins
         )
 
     def documents(self) -> list[StoredDocument]:

@@ -17,6 +17,7 @@ from semantica_conformance.engines.loading import require_engine
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
 from semantica_conformance.inputs.folders import list_folder
 from semantica_conformance.inputs.merging import Merged
+from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.reading import STANDARD_INPUT, Document
 from semantica_conformance.rdf.terms import GraphName
 
@@ -35,6 +36,12 @@ class Pending:
     """If there is one, each `open` loads it anew, into a store that nothing else holds."""
     parts: tuple["Pending", ...] = ()
     """What was merged into it."""
+    loaded_from: Sequence[Origin] = ()
+
+    @property
+    def origins(self) -> Sequence[Origin]:
+        """Where its statements are written."""
+        return self.document.origins if self.document else self.loaded_from
 
 
 @dataclass
@@ -74,7 +81,9 @@ def gather(
     if store is None and len(sources) > 1:
         # Another source may import from standard input, which can be read only once.
         sources = [
-            Pending(one.name, cache(one.open)) if one.document and not one.path else one
+            Pending(one.name, cache(one.open), loaded_from=one.origins)
+            if one.document and not one.path
+            else one
             for one in sources
         ]
     if merge and inputs:
@@ -111,6 +120,10 @@ class _Opened:
     @property
     def bundles(self) -> Set[GraphName]:
         return self._source.graphs().bundles
+
+    @property
+    def origins(self) -> Sequence[Origin]:
+        return self.pending.origins
 
     def quads(self) -> Iterator[Quad]:
         return self._source.statements()
@@ -160,7 +173,14 @@ def _stored(sources: Sequence[Pending], store: DiskStore) -> list[Pending]:
     if documents := [one.document for one in sources if one.document]:
         store.load(documents)
     parts = {one.name: one.parts for one in sources}
+    origins = {one.name: one.origins for one in sources}
     return [
-        Pending(d.name, partial(store.open, d), Path(d.name), parts=parts.get(d.name, ()))
+        Pending(
+            d.name,
+            partial(store.open, d),
+            Path(d.name),
+            parts=parts.get(d.name, ()),
+            loaded_from=origins.get(d.name) or [Origin(**saved) for saved in d.origins],
+        )
         for d in store.documents()
     ] + [one for one in sources if not one.document]

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cache
-from itertools import count
 from typing import Protocol
 
 from pyoxigraph import BlankNode, NamedNode, Quad
 
 from semantica_conformance.inputs.blank_nodes import relabelled
+from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.reading import STANDARD_INPUT, Document
 
 
@@ -17,6 +17,9 @@ class Part(Protocol):
 
     @property
     def bundles(self) -> Set[NamedNode | BlankNode]: ...
+
+    @property
+    def origins(self) -> Sequence[Origin]: ...
 
     def quads(self) -> Iterator[Quad]: ...
 
@@ -29,19 +32,18 @@ class Merged(Document):
         # Not the parts' names, or a new file would make a baseline's findings new.
         self.name = "<merged>"
         self._parts = parts
+        self.origins = [one for part in parts for one in part.origins]
 
     def quads(self) -> Iterator[Quad]:
-        taken: set[str] = set()
-        for number, part in enumerate(self._parts, 1):
+        taken: set[BlankNode] = set()
+        for part in self._parts:
 
             @cache
-            def label(node: BlankNode, number: int = number) -> BlankNode:
+            def label(node: BlankNode) -> BlankNode:
                 """As written, unless another part has it."""
-                name, suffixes = node.value, count(number)
-                while name in taken:
-                    name = f"{node.value}_{next(suffixes)}"
-                taken.add(name)
-                return BlankNode(name)
+                own = BlankNode() if node in taken else node
+                taken.add(own)
+                return own
 
             yield from relabelled(part.quads(), label)
             self.bundles.update(label(g) if isinstance(g, BlankNode) else g for g in part.bundles)

@@ -11,9 +11,10 @@ from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import shown
 from semantica_conformance.inputs import syntaxes
 from semantica_conformance.inputs.declarations import Declarations
+from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.read_errors import explained
 from semantica_conformance.inputs.streams import opened
-from semantica_conformance.inputs.syntaxes import SHARED_EXTENSIONS, SYNTAXES, Family
+from semantica_conformance.inputs.syntaxes import SYNTAXES, Family
 from semantica_conformance.inputs.turtle.documents import turtle_quads
 
 STANDARD_INPUT = "-"
@@ -42,16 +43,17 @@ class Document:
         """The graphs that the syntax itself makes bundles. Filled once the quads have been read."""
         self._extension = syntaxes.extension(Path(path))
         self._syntax = input_format or syntaxes.BY_EXTENSION.get(self._extension)
-        self._contexts = contexts or {}
+        self._contexts = {url: str(file) for url, file in (contexts or {}).items()}
+        self.origins = [Origin(self.name, self.base, self._syntax, self._extension, self._contexts)]
 
     def quads(self) -> Iterator[Quad]:
         """The parser's own output: in RDF, literals and blank node labels are as written."""
         head = b""
         try:
-            with opened(self.path) as (head, stream):
-                if (family := self._family(head)) is Family.TURTLE:
-                    syntax = syntaxes.TURTLE_FORMATS.get(self._syntax or "")
-                    syntax = syntax or syntaxes.turtle_format_of_content(head)
+            with opened(self.path, self.origins[0]) as (head, stream):
+                family = syntaxes.family(self._syntax, self._extension, head)
+                if family is Family.TURTLE:
+                    syntax = syntaxes.turtle_format(self._syntax, head)
                     yield from turtle_quads(stream, syntax, self.base, self._declared)
                 else:
                     yield from self._read_whole(stream, family)
@@ -79,12 +81,6 @@ class Document:
                 quad.predicate,
                 fresh[value] if isinstance(value, BlankNode) else value,
             )
-
-    def _family(self, head: bytes) -> Family:
-        if self._syntax:
-            return syntaxes.FAMILY_OF[self._syntax]
-        likeliest = SHARED_EXTENSIONS.get(self._extension, Family.TURTLE)
-        return syntaxes.family_of_content(head) or likeliest
 
     def _read_whole(self, stream: BufferedReader, family: Family) -> Iterator[Quad]:
         """Each reader is imported on demand, which keeps start-up short for Turtle."""

@@ -119,9 +119,7 @@ def _shows_signs(head: bytes, stream: BufferedReader, family: Family | None) -> 
 
 def _parses(head: bytes, stream: BufferedReader) -> bool:
     """Whether the text begins with a statement."""
-    quads = turtle_quads(
-        stream, syntaxes.turtle_format_of_content(head), "file:///", Declarations()
-    )
+    quads = turtle_quads(stream, syntaxes.turtle_format(None, head), "file:///", Declarations())
     try:
         return next(quads, None) is not None
     except (SyntaxError, MemoryError):

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, cast
 
 from semantica_conformance.files import local_path
+from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.read_errors import ReadError
 
 if TYPE_CHECKING:
@@ -74,17 +75,27 @@ def blocks_of_lines(stream: BufferedReader) -> Iterator[bytes]:
 
 
 @contextmanager
-def opened(path: Path | None) -> Iterator[tuple[bytes, BufferedReader]]:
+def opened(
+    path: Path | None, origin: Origin | None = None
+) -> Iterator[tuple[bytes, BufferedReader]]:
     """How the content begins, and a stream of all of it. With no path, standard input."""
     opening = (
         local_path(path).open("rb") if path else nullcontext(cast(BufferedReader, sys.stdin.buffer))
     )
     with opening as file:
-        # `read` would wait for a whole block from a pipe, and keep Ctrl-C waiting too.
-        blocks = chain([file.read(_SIP)], iter(partial(file.read1, _BLOCK), b""))
-        content = _decompressed(stream_of(blocks))
-        head = content.read(_HEAD).removeprefix(BOM_UTF8)
-        yield head, stream_of(chain([head], iter(partial(content.read, _BLOCK), b"")))
+        yield unpacked(origin.remembered(file, path, _blocks(file)) if origin else _blocks(file))
+
+
+def _blocks(file: BufferedReader) -> Iterator[bytes]:
+    yield file.read(_SIP)
+    # `read` would wait for a whole block from a pipe, and keep Ctrl-C waiting too.
+    yield from iter(partial(file.read1, _BLOCK), b"")
+
+
+def unpacked(blocks: Iterable[bytes]) -> tuple[bytes, BufferedReader]:
+    content = _decompressed(stream_of(blocks))
+    head = content.read(_HEAD).removeprefix(BOM_UTF8)
+    return head, stream_of(chain([head], iter(partial(content.read, _BLOCK), b"")))
 
 
 def _decompressed(stream: BufferedReader) -> BufferedReader:

@@ -77,6 +77,14 @@ def family_of_content(head: bytes) -> Family | None:
     return next((family for family, start in _BEGINNINGS.items() if re.match(start, head)), None)
 
 
-def turtle_format_of_content(head: bytes) -> RdfFormat:
-    """TriG includes Turtle and N-Triples."""
+def family(syntax: str | None, extension: str, head: bytes) -> Family:
+    if syntax:
+        return FAMILY_OF[syntax]
+    return family_of_content(head) or SHARED_EXTENSIONS.get(extension, Family.TURTLE)
+
+
+def turtle_format(syntax: str | None, head: bytes) -> RdfFormat:
+    if syntax:
+        return TURTLE_FORMATS[syntax]
+    # TriG includes Turtle and N-Triples.
     return RdfFormat.N_QUADS if re.search(_QUAD_LINE, head) else RdfFormat.TRIG

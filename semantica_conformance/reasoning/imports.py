@@ -17,6 +17,7 @@ from semantica_conformance.engines.gathering import Pending
 from semantica_conformance.engines.scope import Graphs, scopes
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.inputs.blank_nodes import apart
+from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.rdf.terms import GraphName, Term
 from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS
@@ -130,12 +131,19 @@ class Library:
         ]
         self._reader = reader
         self._neighbours: dict[Path, _Supplier] = {}
+        self._neighbouring: list[Origin] = []
         self._declarations: dict[_Supplier, set[str]] = {}
 
     @property
     def neighbours(self) -> dict[Path, list[Quad]]:
         """The files that were read only because an import named their path."""
         return {path: supplier.content[0] for path, supplier in self._neighbours.items()}
+
+    def origins_beside(self, pending: Pending) -> list[Origin]:
+        """Where the statements that the source imports may be written."""
+        own = (*pending.parts, pending)
+        sources = [one.pending for one in self._sources if one.pending and one.pending not in own]
+        return [*self._neighbouring, *(origin for one in sources for origin in one.origins)]
 
     def imports_of(self, source: Engine, graphs: Graphs, pending: Pending) -> Imports:
         found = Imports()
@@ -223,6 +231,7 @@ class Library:
             if path.is_file() and any(map(path.is_relative_to, folders)):
                 if path not in self._neighbours:
                     document = self._reader(path)
+                    self._neighbouring += document.origins
                     read = lambda: (list(document.quads()), document.bundles)  # noqa: E731
                     self._neighbours[path] = _Supplier(path, read)
                 return [self._neighbours[path]]

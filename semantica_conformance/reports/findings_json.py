@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 
 from semantica_conformance import __version__
-from semantica_conformance.rdf.naming import Namer, identifier
+from semantica_conformance.rdf.naming import Labeller
 from semantica_conformance.results.coverage import Coverage
 from semantica_conformance.results.findings import Finding, SourceResult, ValidationResult
 
@@ -12,8 +12,7 @@ FORMAT_VERSION = 1
 
 
 def render(result: ValidationResult) -> str:
-    found = [f for one in result.results for f in (*one.findings, *one.ignored, *one.baselined)]
-    found += (f for one in result.results for entry in one.not_checked for f in entry.shown)
+    found = [finding for one in result.results for finding in one.everything_found]
     rules = {
         rule.id: {
             "name": rule.name,
@@ -39,7 +38,7 @@ def render(result: ValidationResult) -> str:
 
 
 def _source(result: SourceResult) -> dict[str, object]:
-    namer = Namer(result.prefixes)
+    namer = Labeller(result.prefixes)
     kinds = {"findings": result.findings, "ignored": result.ignored, "baselined": result.baselined}
     listed = {kind: [_finding(one, namer) for one in found] for kind, found in kinds.items()}
     return {
@@ -61,6 +60,7 @@ def _source(result: SourceResult) -> dict[str, object]:
         ],
         "coverage": result.coverage and _coverage(result.coverage),
         "merged": result.merged,
+        "unlocated": [{"file": name, "why": why} for name, why in result.unlocated.items()],
         "prefixes": namer.prefixes if any(kinds.values()) or result.not_checked else {},
     }
 
@@ -70,13 +70,16 @@ def _coverage(coverage: Coverage) -> dict[str, object]:
     return stated | {"left_out": [entry._asdict() for entry in coverage.left_out]}
 
 
-def _finding(finding: Finding, namer: Namer) -> dict[str, object]:
+def _finding(finding: Finding, namer: Labeller) -> dict[str, object]:
     return {
         "rule": finding.rule.id,
         "severity": finding.severity,
-        "focus": identifier(finding.focus),
-        "graph": identifier(finding.graph) if finding.graph else None,
+        "focus": namer.identifier(finding.focus),
+        "graph": namer.identifier(finding.graph) if finding.graph else None,
         "message": finding.message,
         "witness": list(map(namer.statement, finding.witness)),
+        "locations": [
+            {"file": at.file, "line": at.line, "column": at.column} for at in finding.locations
+        ],
         "notes": finding.notes,
     }

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
 
-from semantica_conformance.rdf.naming import Namer
+from semantica_conformance.rdf.naming import Labeller
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import DCTERMS, PREFIXES, RDF, RDFS, SC, SH
 from semantica_conformance.results.findings import (
@@ -73,7 +73,7 @@ class _Report:
     def __init__(self, result: SourceResult, number: int) -> None:
         self._result = result
         self._name = f"report{number}"
-        self._namer = Namer(result.prefixes)
+        self._namer = Labeller(result.prefixes)
 
     def triples(self, policy: Policy) -> Iterator[Triple]:
         result, report = self._result, BlankNode(self._name)
@@ -137,4 +137,6 @@ class _Report:
 
     def _own(self, term: Term) -> Term:
         """Blank nodes of different sources are different, whatever their labels."""
-        return BlankNode(f"{self._name}-data-{term.value}") if type(term) is BlankNode else term
+        if type(term) is not BlankNode:
+            return term
+        return BlankNode(f"{self._name}-data-{self._namer.term(term).removeprefix('_:')}")

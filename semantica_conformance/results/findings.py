@@ -8,6 +8,7 @@ from pyoxigraph import NamedNode, Triple
 
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.results.coverage import Coverage
+from semantica_conformance.results.locations import Location
 from semantica_conformance.results.timelines import Timeline
 
 
@@ -78,6 +79,8 @@ class Finding:
     shacl: ShaclDetail | None = None
     extent: Extent | None = field(default=None, compare=False, repr=False)
     timeline: Timeline | None = None
+    locations: tuple[Location, ...] = field(default=(), compare=False)
+    """Of each statement of the witness that a file has, the one at fault first."""
 
 
 @dataclass(frozen=True)
@@ -136,6 +139,14 @@ class SourceResult:
     """None if the source could not be read."""
     merged: tuple[str, ...] = ()
     """The sources that were merged into this one."""
+    unlocated: Mapping[str, str] = field(default_factory=dict)
+    """The files that could not be read again for locations, each with the reason."""
+
+    @property
+    def everything_found(self) -> list[Finding]:
+        """The findings, with those that are excused or undecided."""
+        shown = (finding for entry in self.not_checked for finding in entry.shown)
+        return [*self.findings, *self.ignored, *self.baselined, *shown]
 
     @property
     def downgraded(self) -> tuple[Finding, ...]:

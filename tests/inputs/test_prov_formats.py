@@ -7,6 +7,7 @@ import pytest
 from prov.model import ProvDocument
 from pyoxigraph import RdfFormat, parse
 
+from semantica_conformance.rdf.naming import made_up
 from semantica_conformance.validation import validate
 from tests.inputs.support import (
     EX,
@@ -36,8 +37,8 @@ RICH_AS_RDF = f"""{PREFIXES}
 ex:e a prov:Entity, prov:Plan ; <http://www.w3.org/2000/01/rdf-schema#label> "plan"@en ;
   prov:atLocation ex:lab ; prov:value "7"^^xsd:int ;
   ex:ratio "0.5"^^xsd:double ; ex:done true ; ex:sum 1.50 .
-ex:a prov:qualifiedUsage _:usage1 ; prov:qualifiedAssociation ex:link .
-_:usage1 a prov:Usage ; prov:entity ex:e ; prov:hadRole "input" ;
+ex:a prov:qualifiedUsage {made_up(1)} ; prov:qualifiedAssociation ex:link .
+{made_up(1)} a prov:Usage ; prov:entity ex:e ; prov:hadRole "input" ;
   prov:atTime "2024-05-01T14:00:00+02:00"^^xsd:dateTime .
 ex:link a prov:Association ; prov:hadPlan ex:e .
 ex:c prov:hadMember ex:e .

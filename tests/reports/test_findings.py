@@ -114,6 +114,7 @@ def test_json_has_its_documented_keys():
                 ":node1 prov:wasDerivedFrom :other1 .",
                 ":other1 prov:wasDerivedFrom :node1 .",
             ],
+            "locations": [],
             "notes": [],
         }
     ]

@@ -98,7 +98,7 @@ class UserChecks:
         if not self.shapes and not self.queries:
             return outcome
         graphs = source.surveyed()
-        show = Namer(source.prefixes).term
+        show = Namer(source.prefixes).mention
         run = self.shapes and ShapesRun(self.shapes, source, axioms)
         if run:
             for scope in scopes:

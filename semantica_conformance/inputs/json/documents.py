@@ -34,7 +34,7 @@ def json_quads(
     context_files: Mapping[str, str | Path],
 ) -> Iterator[Quad]:
     document = loaded(content)
-    if syntax == "prov-json" or (syntax is None and _is_prov_json(document)):
+    if is_prov_json(document, syntax):
         from semantica_conformance.inputs.json.prov_json import prov_json_quads
 
         yield from prov_json_quads(document, declared)
@@ -81,7 +81,9 @@ def _mend_tags(document: Any, mendings: Mendings) -> bool:
     return is_changed
 
 
-def _is_prov_json(document: Any) -> bool:
+def is_prov_json(document: Any, syntax: str | None) -> bool:
+    if syntax:
+        return syntax == "prov-json"
     keys = document if isinstance(document, dict) else ()
     return not _PROV_JSON_KEYS.isdisjoint(keys) and not any(key.startswith("@") for key in keys)
 

@@ -9,9 +9,11 @@ from prov.serializers.provjson import decode_json_document
 from pyoxigraph import Quad
 
 from semantica_conformance.inputs.declarations import Declarations
+from semantica_conformance.inputs.json.values import listed
 from semantica_conformance.inputs.prov.converting import converted
 from semantica_conformance.inputs.prov.stand_ins import BLANK, TIME_ARGUMENTS, UNPREFIXED, StandIns
 from semantica_conformance.inputs.read_errors import ReadError
+from semantica_conformance.rdf.naming import made_up
 
 _TIMES = {f"prov:{name}" for name in TIME_ARGUMENTS}
 _REFERENCES = set(map(str, PROV_ATTRIBUTE_QNAMES))
@@ -20,6 +22,7 @@ _ELEMENTS = ("entity", "activity", "agent")
 # Writers number the blank identifiers of each kind of relation apart.
 _KIND_NAMED_BY = {"prov:generation": "wasGeneratedBy", "prov:usage": "used"}
 _BLANK_PREFIX = "semantica-conformance-blank"
+_FIRST_BLANK = 1 << 64  # past the numbers of statements
 
 
 def prov_json_quads(content: Any, declared: Declarations) -> Iterator[Quad]:
@@ -60,7 +63,7 @@ class _Container:
         }
         for records in groups.values():
             for statements in records.values():
-                for statement in map(_object, _listed(statements)):
+                for statement in map(_object, listed(statements)):
                     self._prepare_statement(statement)
         for kind, records in groups.items():
             self._content[kind] = _merged(
@@ -77,7 +80,7 @@ class _Container:
 
     def _prepare_statement(self, statement: dict[str, Any]) -> None:
         for key, given in statement.items():
-            values = [self._value(key, value) for value in _listed(given)]
+            values = [self._value(key, value) for value in listed(given)]
             statement[key] = values if isinstance(given, list) else values[0]
         attributes = _merged((self._attribute(key), value) for key, value in statement.items())
         statement.clear()
@@ -105,7 +108,7 @@ class _Container:
 
     def _blank(self, kind: str, name: str) -> str:
         self._declare(_BLANK_PREFIX, BLANK)
-        fresh = f"{_BLANK_PREFIX}:id{len(self._blanks) + 1}"
+        fresh = f"{_BLANK_PREFIX}:{made_up(_FIRST_BLANK + len(self._blanks)).value}"
         return self._blanks.setdefault((id(self._content), kind, name), fresh)
 
     def _name(self, name: str) -> str:
@@ -128,13 +131,9 @@ def _object(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
 def _merged(pairs: Iterator[tuple[str, Any]]) -> dict[str, Any]:
     """Two names may be one once mended."""
     members: dict[str, Any] = {}
     for key, value in pairs:
-        members[key] = _listed(members[key]) + _listed(value) if key in members else value
+        members[key] = listed(members[key]) + listed(value) if key in members else value
     return members

@@ -66,6 +66,10 @@ def _footprint(value: Any) -> tuple[int, int]:
     return size, heaviest + (size if isinstance(value, dict) else 0)
 
 
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
 def objects_in(value: Any) -> Iterator[dict[str, Any]]:
     return (each for level in _levels(value) for each in level if isinstance(each, dict))
 

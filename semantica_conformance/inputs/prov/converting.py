@@ -11,7 +11,7 @@ from pyoxigraph import Quad
 
 from semantica_conformance.inputs.declarations import Declarations
 from semantica_conformance.inputs.prov.stand_ins import BLANK, StandIns
-from semantica_conformance.inputs.prov.statements import bundle_names, quads_of
+from semantica_conformance.inputs.prov.statements import bundle_names, records_of
 from semantica_conformance.inputs.read_errors import ReadError
 from semantica_conformance.rdf.vocabulary import SC
 
@@ -25,7 +25,13 @@ def converted(read: Callable[[StandIns], ProvDocument], declared: Declarations) 
         with collect_warnings() as warnings:
             document = read(stand_ins)
         incomplete = _incomplete([warning for warning, _ in warnings])
-        yield from quads_of(document, incomplete, stand_ins)
+        for record in records_of(document, incomplete, stand_ins):
+            if isinstance(record, Quad):
+                yield record
+                continue
+            if declared.records is not None:
+                declared.records.append(record)
+            yield from record.quads
     except ProvNSyntaxError as error:
         raise ReadError(error.message, error.line, error.column) from error
     except UnicodeDecodeError as error:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import count
 from typing import Any, NamedTuple
 
 from prov.constants import PROV_ATTRIBUTE_QNAMES, PROV_N_MAP
@@ -11,8 +12,10 @@ from prov.model import Literal as ProvLiteral
 from prov.model import ProvBundle, ProvDocument, ProvRecord, canonical_xsd_datatype
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
+from semantica_conformance.inputs.declarations import Record
 from semantica_conformance.inputs.prov.stand_ins import BLANK, StandIns
 from semantica_conformance.inputs.read_errors import ReadError
+from semantica_conformance.rdf.naming import made_up
 from semantica_conformance.rdf.vocabulary import PROV, RDF, RDFS, SC, XSD
 
 Node = NamedNode | BlankNode
@@ -68,25 +71,35 @@ _ABSENCES = {
 }
 
 
-def quads_of(document: ProvDocument, incomplete: list[str], stand_ins: StandIns) -> Iterator[Quad]:
-    """Each bundle is a named graph.
+def records_of(
+    document: ProvDocument, incomplete: list[str], stand_ins: StandIns
+) -> Iterator[Record | Quad]:
+    """Each bundle is a named graph. A bare quad is owed to no one statement.
 
     `incomplete` describes statements that are no triple.
     """
-    numbers: Counter[str] = Counter()
+    numbers = count(1)
     for bundle in [document, *document.bundles]:
         graph = None if bundle.identifier is None else _iri(bundle.identifier)
         for record in bundle.get_records():
-            for statement in _statements(record, numbers, stand_ins):
-                yield Quad(*statement, graph)
+            quads = [Quad(*each, graph) for each in _statements(record, numbers, stand_ins)]
+            yield Record(PROV_N_MAP[record.get_type()], quads)
         for statement in _contradicted_absences(bundle):
             yield Quad(*statement, graph)
         # `prov` does not say which bundle held one, so no bundle may pass when checked alone.
-        skipped = incomplete[:1] if graph else incomplete
-        for description in [*skipped, *_hidden_omissions(bundle)]:
-            node = _numbered("incomplete", numbers)
-            yield Quad(node, RDF.type, PROV.Entity, graph)
-            yield Quad(node, SC.incompleteStatement, Literal(description), graph)
+        for description in incomplete[:1] if graph else incomplete:
+            quads = _lacking(description, numbers, graph)
+            yield from quads if graph else [Record("", quads)]
+        for description in _hidden_omissions(bundle):
+            yield from _lacking(description, numbers, graph)
+
+
+def _lacking(description: str, numbers: Iterator[int], graph: NamedNode | None) -> list[Quad]:
+    node = made_up(next(numbers))
+    return [
+        Quad(node, RDF.type, PROV.Entity, graph),
+        Quad(node, SC.incompleteStatement, Literal(description), graph),
+    ]
 
 
 def bundle_names(document: ProvDocument) -> list[NamedNode]:
@@ -94,7 +107,7 @@ def bundle_names(document: ProvDocument) -> list[NamedNode]:
 
 
 def _statements(
-    record: ProvRecord, numbers: Counter[str], stand_ins: StandIns
+    record: ProvRecord, numbers: Iterator[int], stand_ins: StandIns
 ) -> Iterator[Statement]:
     keyword, kind = PROV_N_MAP[record.get_type()], record.get_type().localpart
     arguments: list[Any] = [_argument(value, stand_ins) for value in record.args]
@@ -103,14 +116,14 @@ def _statements(
     if keyword in _UNQUALIFIABLE:
         yield from _described(arguments[0], _UNQUALIFIABLE[keyword], arguments[1:])
         if not bare:  # PROV-DM gives these no identifier or attributes, so PROV-O has no place
-            node = _node(record, kind, numbers)
+            node = _node(record, numbers)
             parts = (RDF.subject, RDF.predicate, RDF.object)
             yield from _described(node, parts, [arguments[0], PROV[keyword], arguments[1]])
             yield from ((node, *attribute) for attribute in attributes)
     elif bare and None not in arguments[:2] and not any(each is not None for each in arguments[2:]):
         yield arguments[0], PROV[keyword], arguments[1]
     else:
-        node = _node(record, kind, numbers)
+        node = _node(record, numbers)
         if record.is_relation() and (subject := arguments.pop(0)) is not None:
             yield subject, PROV[f"qualified{kind}"], node
         yield node, RDF.type, PROV[kind]
@@ -125,13 +138,8 @@ def _described(
     return ((node, predicate, value) for predicate, value in pairs if value is not None)
 
 
-def _node(record: ProvRecord, kind: str, numbers: Counter[str]) -> Node:
-    return _numbered(kind, numbers) if record.identifier is None else _named(record.identifier)
-
-
-def _numbered(kind: str, numbers: Counter[str]) -> BlankNode:
-    numbers[kind] += 1
-    return BlankNode(f"{kind.lower()}{numbers[kind]}")
+def _node(record: ProvRecord, numbers: Iterator[int]) -> Node:
+    return made_up(next(numbers)) if record.identifier is None else _named(record.identifier)
 
 
 def _attributes(

@@ -7,6 +7,7 @@ from io import BufferedReader
 from pyoxigraph import Quad, RdfFormat, parse
 
 from semantica_conformance.inputs.declarations import Declarations
+from semantica_conformance.inputs.mending import Mendings
 from semantica_conformance.inputs.read_errors import ReadError
 from semantica_conformance.inputs.streams import blocks_of_lines, stream_of
 from semantica_conformance.inputs.turtle.tags import Tags
@@ -25,6 +26,12 @@ def turtle_quads(
     parser = parse(stream_of(map(tags.swapped, _shallow_blocks(stream))), syntax, base_iri=base)
     yield from tags.restored(parser)
     declared.prefixes.update(parser.prefixes)
+
+
+def quads_in(text: str, syntax: RdfFormat, base: str | None = None) -> Iterator[Quad]:
+    """Of a piece of a document that has been read whole before."""
+    tags = Tags(Mendings())
+    return tags.restored(parse(tags.swapped(text.encode()), syntax, base_iri=base))
 
 
 def _shallow_blocks(stream: BufferedReader) -> Iterator[bytes]:

@@ -8,17 +8,18 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import IO, cast
+from typing import cast
 
 from lxml import etree
 from pyoxigraph import Quad, RdfFormat, parse
 
 from semantica_conformance.inputs.declarations import Declarations
+from semantica_conformance.inputs.mending import Mendings
 from semantica_conformance.inputs.read_errors import ReadError
-from semantica_conformance.inputs.streams import Blocks
+from semantica_conformance.inputs.xml.tags import Feeder
 from semantica_conformance.rdf.vocabulary import PROV, RDF
 
-_PROV_ROOT = f"{{{PROV.iri}}}document"
+PROV_ROOT = f"{{{PROV.iri}}}document"
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _TAGGED = "//*[@xml:lang][not(ancestor::*[@rdf:parseType='Literal'])]"
 _MOST_LOGGED = 100  # libxml2 reports no more errors than this
@@ -46,23 +47,27 @@ _REWORDED = (
 def xml_quads(
     content: bytes, syntax: str | None, base: str, declared: Declarations
 ) -> Iterator[Quad]:
-    root = _root(content)
+    root = root_of(content)
     declared.prefixes.update((prefix or "", iri) for prefix, iri in root.nsmap.items())
-    if root.tag == _PROV_ROOT and syntax != "rdf-xml":
+    if root.tag == PROV_ROOT and syntax != "rdf-xml":
         from semantica_conformance.inputs.xml.prov_xml import prov_xml_quads
 
         return prov_xml_quads(root, declared)
-    if root.tag == _PROV_ROOT:
+    if root.tag == PROV_ROOT:
         raise ReadError("this is PROV-XML, not RDF/XML: correct its extension or --input-format")
     if syntax == "prov-xml" or (syntax is None and RDF.iri not in root.nsmap.values()):
         expected = "PROV-XML's prov:document" + ("" if syntax else " or RDF/XML's rdf:RDF")
         raise ReadError.at(root, f"the root element is {root.tag}, not {expected}")
-    for element in cast(list[etree._Element], root.xpath(_TAGGED, namespaces={"rdf": RDF.iri})):
-        element.set(_LANG, declared.mendings.tag(element.get(_LANG, "")))
+    mend_tags(root, declared.mendings)
     return _rdf_quads(root, base)
 
 
-def _root(content: bytes) -> etree._Element:
+def mend_tags(root: etree._Element, mendings: Mendings) -> None:
+    for element in cast(list[etree._Element], root.xpath(_TAGGED, namespaces={"rdf": RDF.iri})):
+        element.set(_LANG, mendings.tag(element.get(_LANG, "")))
+
+
+def root_of(content: bytes) -> etree._Element:
     # Recovery serves only to let a namespace be an IRI, where libxml2 wants an ASCII URI.
     parser = etree.XMLParser(
         resolve_entities="internal",  # type: ignore[arg-type]
@@ -84,24 +89,15 @@ def _root(content: bytes) -> etree._Element:
 
 
 def _rdf_quads(root: etree._Element, base: str) -> Iterator[Quad]:
-    expanded = etree.tostring(root, encoding="utf-8")
     try:
-        yield from parse(expanded, RdfFormat.RDF_XML, base_iri=base)
+        yield from parse(etree.tostring(root, encoding="utf-8"), RdfFormat.RDF_XML, base_iri=base)
     except SyntaxError as error:
-        raise ReadError.at(_faulty_element(root, expanded, base), error.msg) from error
+        raise ReadError.at(_faulty_element(root, base), error.msg) from error
 
 
-def _faulty_element(root: etree._Element, expanded: bytes, base: str) -> etree._Element:
-    """Oxigraph gives no position, so feed it one element at a time and see where it stops."""
-    fed = 0
-
-    def elements() -> Iterator[bytes]:
-        nonlocal fed
-        for piece in re.finditer(rb"(?s)<[^<]*+(?:(?:<!--.*?-->|<\?.*?\?>|</)[^<]*+)*+", expanded):
-            fed += 1
-            yield piece[0]
-
+def _faulty_element(root: etree._Element, base: str) -> etree._Element:
+    feeder = Feeder(root, base)
     with suppress(SyntaxError):
-        for _ in parse(cast(IO[bytes], Blocks(elements())), RdfFormat.RDF_XML, base_iri=base):
+        for _ in feeder.quads():
             pass
-    return next(islice(root.iter("*"), fed - 1, None), root)
+    return next(islice(root.iter("*"), feeder.element, None), root)
