@@ -21,3 +21,7 @@ class MissingExtra(ConformanceError):
 
 class Unsupported(Exception):
     """Raised by a subject that declares no such feature. The run's gates are then inapplicable."""
+
+
+class Killed(ConformanceError):
+    """The harness killed the subject before it had answered this call."""

@@ -14,9 +14,10 @@ import pytest
 
 from semantica_conformance import datasets
 from semantica_conformance.errors import MissingExtra
+from semantica_conformance.harness.entrants import Entrant
 from semantica_conformance.harness.judging import gate
 from semantica_conformance.harness.running import record
-from semantica_conformance.harness.trials import Entrant, describe
+from semantica_conformance.harness.trials import describe
 from semantica_conformance.harness.workloads import workable
 from semantica_conformance.results.scorecards import Outcome
 from semantica_conformance.subjects import load_subject
@@ -101,7 +102,7 @@ def result(request):
     unnamed = None if option("subject", None) else UNNAMED_SAMPLES.get((subject, track_id))
     cap = mark.kwargs.get("sample", unnamed)
     track = load_track(track_id)
-    traits = describe(Entrant(subject, track.slug, track.protocol)).traits
+    traits = describe(Entrant(subject, track.id)).traits
     if dataset.startswith(tuple(datasets.NAMES)):
         data_dir = option("data_dir", None) or (CORPUS if CORPUS.is_dir() else None)
         sample = option("sample", None) or 2000

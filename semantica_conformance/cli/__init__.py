@@ -25,6 +25,7 @@ _COMMANDS = (
     "run",
     "gate",
     "gauntlet",
+    "adapter",
     "suite",
     "certify",
     "verify",

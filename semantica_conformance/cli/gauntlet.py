@@ -6,7 +6,11 @@ from typing import Any
 import click
 
 from semantica_conformance.cli.common import emit, report_options, showing_progress
-from semantica_conformance.cli.scorecard_options import baseline_options, only_option
+from semantica_conformance.cli.scorecard_options import (
+    baseline_options,
+    only_option,
+    subject_command_option,
+)
 from semantica_conformance.inputs.overwriting import require_apart
 from semantica_conformance.tracks.gauntlet.levels import LEVELS
 from semantica_conformance.tracks.gauntlet.scenarios.chance import DEFAULT_HISTORIES
@@ -18,9 +22,10 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--subject",
     metavar="NAME",
-    help="reference, semantica, mariadb, perseus-vault, an entry point or module:Class.  "
-    "[default: reference, or perseus-vault with --bin]",
+    help="reference, semantica, mariadb, perseus-vault, an entry point, module:Class or "
+    "file.py:Class.  [default: reference, or perseus-vault with --bin]",
 )
+@subject_command_option
 @click.option("--bin", "binary", type=_FILE, help="The perseus-vault or mariadbd program to run.")
 @click.option(
     "--dataset",

@@ -10,6 +10,7 @@ from semantica_conformance.cli.scorecard_options import (
     baseline_options,
     data_dir_option,
     only_option,
+    subject_command_option,
 )
 from semantica_conformance.inputs.overwriting import require_apart
 
@@ -18,11 +19,11 @@ from semantica_conformance.inputs.overwriting import require_apart
 @click.argument("tracks", nargs=-1, metavar="[TRACK]...")
 @click.option(
     "--subject",
-    default="reference",
-    show_default=True,
     metavar="NAME|module:Class",
-    help="The system under test: reference, semantica, an entry point, or your own class.",
+    help="The system under test: reference, semantica, an entry point, or your own class, as "
+    "module:Class or file.py:Class.  [default: reference]",
 )
+@subject_command_option
 @data_dir_option
 @click.option(
     "--out",

@@ -12,6 +12,12 @@ only_option = click.option(
     metavar="NAME",
     help="Run only this dataset, kind of run, scenario or history. Repeatable.",
 )
+subject_command_option = click.option(
+    "--subject-command",
+    metavar="COMMAND",
+    help="In place of --subject: a program, in any language, that speaks JSON-RPC on its "
+    "standard input and output. See `adapter`.",
+)
 data_dir_option = click.option(
     "--data-dir",
     type=click.Path(file_okay=False, exists=True, path_type=Path),

@@ -36,6 +36,8 @@ class Record:
     given: Callable[[], Iterable[str]] = tuple
     statements: bytes = b""
     export: bytes | None = None
+    log: bytes = b""
+    """The subject's standard error. It is no part of the evidence, and is kept beside it."""
 
     @classmethod
     def left_in(cls, folder: Path, given: Callable[[], Iterable[str]] | None) -> "Record":
@@ -55,6 +57,7 @@ class Evidence:
         """The names that `--only` could have given."""
         self._batch, self._batch_size = str(uuid.uuid4()), batch_size
         self._blocks: list[bytes] = []
+        self._logs: list[bytes] = []
 
     def add(self, run: Run, record: Record, started: datetime, ended: datetime) -> None:
         assert isinstance(run.graph, NamedNode)
@@ -78,11 +81,18 @@ class Evidence:
         run = replace(run, statements=own + count_statements(self.source, graph))
         self._append(graph, header(run, started, ended).encode(), position)
         self.runs.append(run)
+        if record.log:
+            heading = ", ".join(filter(None, [run.kind, run.dataset, run.api]))
+            self._logs.append(b"==> %s <==\n%s\n" % (heading.encode(), record.log))
 
     def write(self, path: Path) -> None:
         with replacing(path) as stream:
             stream.write(PREAMBLE.encode())
             stream.writelines(self._blocks)
+        log = Path(f"{path.resolve()}.log")
+        if path.is_file() and (self._logs or log.exists()):  # an earlier run's would mislead
+            with replacing(log) as stream:
+                stream.writelines(self._logs)
 
     def _append(self, graph: NamedNode, turtle: bytes, position: int | None = None) -> None:
         if not turtle:

@@ -60,6 +60,8 @@ class Run:
     """Whether its track was asked for by name, so that the subject may not lack it."""
     time_limit: str | None = None
     """The `--timeout` that was given."""
+    protocol: int | None = None
+    """If the subject was a command, the version of the protocol that it spoke."""
 
     def select(self, source: Engine, query: str) -> list[Row]:
         """Ask a query of this run's graph alone."""
@@ -84,6 +86,7 @@ _NUMBERS = {
     "sample": "sampleLimit",
     "size": "sampleSize",
     "seed": "seed",
+    "protocol": "protocolVersion",
     "batch_size": "batchSize",
     "position": "position",
     "statements": "statementCount",

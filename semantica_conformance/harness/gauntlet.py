@@ -12,6 +12,7 @@ from pathlib import Path
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import replacing
 from semantica_conformance.harness.baselines import GateBaseline
+from semantica_conformance.harness.entrants import Command, chosen_subject, naming
 from semantica_conformance.harness.gauntlet_reports import dataset_report, default_report
 from semantica_conformance.harness.judging import gate
 from semantica_conformance.harness.running import record, require_offered
@@ -34,6 +35,7 @@ _PROGRAMS = {"perseus-vault": perseus_vault, "mariadb": mariadb}
 def gauntlet(
     subject: str | type | None = None,
     *,
+    subject_command: str | Sequence[str] | None = None,
     binary: _File | None = None,
     dataset: _File | None = None,
     level: str | None = None,
@@ -50,6 +52,7 @@ def gauntlet(
     """Put a bitemporal store through the default scenarios, or through a `dataset`'s.
 
     The subject is the reference by default, or Perseus Vault if only a `binary` is given.
+    `subject_command` names a program that speaks the subject protocol, in its place.
     `out` receives the benchmark's JSON report, and `evidence` the TriG that `gate` judges.
     `only` names the scenarios or histories to keep. `baseline` is a file of known failures.
     """
@@ -57,14 +60,17 @@ def gauntlet(
     require_apart([out, evidence], inputs=[dataset, binary, baseline])
     require_apart([baseline] if update_baseline else [], inputs=[dataset, binary])
     known = GateBaseline(baseline, updating=update_baseline)
-    subject = subject or ("perseus-vault" if binary else "reference")
+    entered = chosen_subject(
+        subject or None, subject_command, "perseus-vault" if binary else "reference"
+    )
+    is_command = isinstance(entered, Command)
     names = tuple(sorted({only} if isinstance(only, str) else set(only)))
     sample = None if histories == DEFAULT_HISTORIES else histories
     settings = Settings(sample=sample, seed=seed, timeout=timeout, only=names)
     data = None if dataset is None else narrowed(read_dataset(Path(dataset), gap_ms), settings)
     scenarios = partial(default_trials, levels=[level] if level else LEVELS, gap_ms=gap_ms or 0)
-    with _program_of(subject, binary) as program:
-        recorded = record(TRACK, [dataset_trial(data)] if data else scenarios, subject, settings)
+    with _program_of(entered, binary) as program:
+        recorded = record(TRACK, [dataset_trial(data)] if data else scenarios, entered, settings)
     require_offered(names, recorded.offered)
     if evidence is not None:
         recorded.write(Path(evidence))
@@ -75,13 +81,18 @@ def gauntlet(
             report = dataset_report(data, answered, scorecard, program)
         else:
             report = default_report(recorded.runs, scorecard, program)
+        if is_command:  # whatever it calls itself
+            report["offline"] = None
         with replacing(Path(out)) as stream:
             stream.write(json.dumps(report, indent=2).encode() + b"\n")
     unrecorded: dict[str, object] = {"--bin": binary, "--gap-ms": gap_ms}
     if data:
         missed = next((verdict.scenario for verdict in answered if not verdict.ok), None)
-        unrecorded |= {"--subject": scorecard.subject, "--dataset": dataset, "--only": missed}
-    gates = tuple(_repeating_with(each, unrecorded) for each in scorecard.gates)
+        unrecorded |= (
+            {"--subject-command": entered} if is_command else {"--subject": scorecard.subject}
+        )
+        unrecorded |= {"--dataset": dataset, "--only": missed}
+    gates = tuple(_repeating_with(each, unrecorded) for each in naming(entered, scorecard.gates))
     return known.applied(replace(scorecard, gates=gates))
 
 
@@ -109,7 +120,7 @@ def _check(
 
 
 @contextmanager
-def _program_of(subject: str | type, binary: _File | None) -> Iterator[Path | None]:
+def _program_of(subject: object, binary: _File | None) -> Iterator[Path | None]:
     """The program that the subject will run. Its processes learn of it from their environment."""
     package = _PROGRAMS.get(subject) if isinstance(subject, str) else None
     if binary is None:

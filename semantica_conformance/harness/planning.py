@@ -27,6 +27,7 @@ def plan_runs(
         header = replace(header, version=subject.version, seed=settings.seed, note=note)
         header = replace(header, sample=settings.sample, traits=subject.traits, only=settings.only)
         header = replace(header, time_limit=f"{settings.timeout:g}" if settings.timeout else None)
+        header = replace(header, protocol=subject.protocol)
         if isinstance(trial, Untested):
             return header
         return replace(header, digest=trial.digest, size=trial.size, synthetic=trial.synthetic)

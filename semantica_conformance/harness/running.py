@@ -16,11 +16,12 @@ from semantica_conformance.evidence.document import Evidence, Record
 from semantica_conformance.evidence.runs import Run, Status
 from semantica_conformance.harness.background import Background, in_background
 from semantica_conformance.harness.baselines import GateBaseline
-from semantica_conformance.harness.isolation import Stopped, isolated_call
+from semantica_conformance.harness.entrants import Command, Entrant, chosen_subject, naming
+from semantica_conformance.harness.isolation import Stopped, isolated_call, log_in, with_last_words
 from semantica_conformance.harness.judging import examine
 from semantica_conformance.harness.planning import plan_runs
 from semantica_conformance.harness.scoring import Tally, score
-from semantica_conformance.harness.trials import Ending, Entrant, attempt, describe
+from semantica_conformance.harness.trials import Description, Ending, attempt, describe
 from semantica_conformance.harness.workloads import Workloads, workable
 from semantica_conformance.progress import doing, step
 from semantica_conformance.results.scorecards import Scorecard
@@ -31,13 +32,14 @@ from semantica_conformance.tracks.model import Settings, Track, Trial, Untested
 
 Result = TypeVar("Result")
 
-_LOADING_SECONDS = 120
+_LOADING_SECONDS, _LEAST_GREETING_SECONDS = 120, 10
 _MOST_LISTED = 40
 
 
 def run(
     *tracks: str,
-    subject: str | type = "reference",
+    subject: str | type | None = None,
+    subject_command: str | Sequence[str] | None = None,
     data_dir: str | os.PathLike[str] | None = None,
     out: str | os.PathLike[str] | None = None,
     sample: int | None = None,
@@ -49,6 +51,7 @@ def run(
 ) -> Scorecard:
     """Run tracks (all, if none is named) on a subject, and judge the evidence.
 
+    The subject is the reference by default. `subject_command` names a program in its place.
     With `out`, each track's evidence is written to `<out>/<track>.trig`. `sample` caps the number
     of items taken from each dataset. `timeout` replaces each trial's own limit, in seconds.
     `only` names the datasets or kinds of run to keep. `baseline` is a file of known failures.
@@ -56,6 +59,7 @@ def run(
     numbered = numbered_tracks()
     if unknown := [track for track in tracks if track not in numbered]:
         raise ConformanceError(f"unknown track '{unknown[0]}': use {', '.join(numbered)}")
+    entered = chosen_subject(subject, subject_command)
     folder = None if data_dir is None else Path(data_dir)
     names = tuple(sorted({only} if isinstance(only, str) else set(only)))
     settings = Settings(folder, sample, seed, timeout, only=names)
@@ -75,12 +79,13 @@ def run(
         for track in chosen:
             doing(f"Track {track.id}: reading the workloads")
             evidence = record(
-                track, track.trials, subject, settings, demanded=bool(tracks), background=background
+                track, track.trials, entered, settings, demanded=bool(tracks), background=background
             )
             offered |= evidence.offered
             background.add(partial(judge, evidence, track.id))
     require_offered(names, offered)
-    return known.applied(score(tally, folder))
+    scorecard = score(tally, folder)
+    return known.applied(replace(scorecard, gates=naming(entered, scorecard.gates)))
 
 
 def require_offered(only: Iterable[str], offered: Collection[str]) -> None:
@@ -113,7 +118,7 @@ def require_writable(folder: Path) -> None:
 def record(
     track: Track,
     trials: Iterable[Trial | Untested] | Callable[[Settings], Iterable[Trial | Untested]],
-    subject: str | type | Subject = "reference",
+    subject: str | type | Subject | Command = "reference",
     settings: Settings | None = None,
     *,
     isolated: bool = True,
@@ -125,16 +130,9 @@ def record(
 
     With a `background`, the evidence is whole only once that has done its present jobs.
     """
-    entrant = Entrant(subject, track.slug, track.protocol)
+    entrant = Entrant(subject, track.id)
     call = isolated_call if isolated else _direct_call
-    with TemporaryDirectory() as folder:
-        try:
-            description = call(partial(describe, entrant), Path(folder), _LOADING_SECONDS)
-        except Stopped as error:
-            raise ConformanceError(f"cannot load the subject '{subject}': {error}") from error
-    if isinstance(description, str):
-        raise ConformanceError(description)
-
+    description = _described(entrant, call, settings.timeout if settings else None)
     settings = replace(settings or Settings(), traits=description.traits)
     offered = list(trials(workable(settings)) if callable(trials) else trials)
     selected = [trial for trial in offered if settings.selects(*trial.names)]
@@ -159,6 +157,24 @@ def record(
     return evidence
 
 
+def _described(
+    entrant: Entrant,
+    call: Callable[[Callable[[], Description | str], Path, float], Description | str],
+    timeout: float | None,
+) -> Description:
+    limit: float = _LOADING_SECONDS
+    if timeout and isinstance(entrant.subject, Command):
+        limit = max(timeout, _LEAST_GREETING_SECONDS)
+    with TemporaryDirectory() as folder:
+        try:
+            description = call(partial(describe, entrant), Path(folder), limit)
+        except Stopped as error:
+            description = f"cannot load the subject '{entrant.subject}': {error}"
+        if isinstance(description, str):
+            raise ConformanceError(with_last_words(description, Path(folder)))
+    return description
+
+
 def _attempted(
     run: Run,
     trial: Trial,
@@ -173,9 +189,12 @@ def _attempted(
         except Stopped as error:
             ending = Ending(Status.FAILED, str(error))
         note, traits = ending.cause or trial.note, ending.traits or run.traits
+        if ending.status is Status.FAILED:
+            note = with_last_words(note or "", folder)
         ended = replace(run, status=ending.status.value, note=note, traits=traits)
         is_declined = ending.status is Status.INAPPLICABLE
-        return ended, Record() if is_declined else Record.left_in(folder, trial.given)
+        left = Record() if is_declined else Record.left_in(folder, trial.given)
+        return ended, replace(left, log=log_in(folder))
 
 
 def _direct_call(call: Callable[[], Result], folder: Path, timeout: float) -> Result:

@@ -9,6 +9,7 @@ from pathlib import Path
 from semantica_conformance.engines.base import Engine
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.evidence.runs import Run, Status
+from semantica_conformance.harness.entrants import SOME_COMMAND
 from semantica_conformance.harness.measuring import confidence_interval, measure, witnesses
 from semantica_conformance.harness.thresholds import thresholds
 from semantica_conformance.results.scorecards import Exhibit, GateResult, Origin, Outcome, Workload
@@ -122,7 +123,8 @@ def decided(measured: Measured, is_breach: bool, data_dir: Path | None) -> GateR
 def _repeat(run: Run, part: str | None, data_dir: Path | None) -> str:
     is_track = run.track[0].isdigit()
     options = {
-        "--subject": run.subject,
+        "--subject": None if run.protocol else run.subject,
+        "--subject-command": SOME_COMMAND if run.protocol else None,
         # The gauntlet's datasets are its levels, which are wider than a kind.
         "--only": part or (run.dataset if is_track else run.kind),
         "--seed": run.seed or None,

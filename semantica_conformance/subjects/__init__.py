@@ -2,11 +2,13 @@
 
 import os
 import pkgutil
+import re
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module, metadata
-from importlib.util import find_spec
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from pathlib import Path
 from typing import Any
 
 from semantica_conformance.errors import ConformanceError
@@ -69,7 +71,7 @@ def built_in_names() -> list[str]:
 
 
 def load_subject(subject: str | type | Subject) -> Subject:
-    """A built-in subject, an entry point, a `module:Class`, or such a class itself."""
+    """A built-in subject, an entry point, a `module:Class`, a `file.py:Class`, or a class."""
     if isinstance(subject, Subject):
         return subject
     if isinstance(subject, type):
@@ -80,11 +82,14 @@ def load_subject(subject: str | type | Subject) -> Subject:
     target = installed.get(subject, subject)
     if ":" not in target:
         known = ", ".join([*built_in_names(), *installed])
-        raise ConformanceError(f"unknown subject '{subject}': use {known}, or module:Class")
+        raise ConformanceError(
+            f"unknown subject '{subject}': use {known}, module:Class or file.py:Class"
+        )
     if os.curdir not in sys.path:
         sys.path.append(os.curdir)
     try:
-        adapter = pkgutil.resolve_name(target)
+        home, _, name = target.rpartition(":")
+        adapter = pkgutil.resolve_name(f"{_module_name(home)}:{name}")
     except Exception as error:
         raise ConformanceError(
             f"cannot load the subject '{subject}': {type(error).__name__}: {error}"
@@ -92,6 +97,25 @@ def load_subject(subject: str | type | Subject) -> Subject:
     if not isinstance(adapter, type):
         raise ConformanceError(f"the subject '{subject}' is not a class")
     return _adapted(subject, adapter)
+
+
+def _module_name(home: str) -> str:
+    """A file is imported under a name of its own, and can import the modules beside it."""
+    path = Path(home).expanduser().absolute()
+    if not home.endswith(".py"):
+        return home
+    name = "_subject_" + re.sub(r"\W", "_", str(path))
+    if name not in sys.modules:
+        spec = spec_from_file_location(name, path)
+        assert spec and spec.loader
+        sys.path.append(str(path.parent))
+        sys.modules[name] = module_from_spec(spec)
+        try:
+            spec.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return name
 
 
 def _adapted(name: str, adapter: type) -> Subject:

@@ -65,14 +65,16 @@ class BitemporalStore(Protocol):
     traits: Traits
 
     def put(
-        self, key: Key, value: str, start: datetime, end: datetime | None, at: datetime
+        self, key: Key, value: str, start: datetime | None, end: datetime | None, at: datetime
     ) -> None:
         """Record, at transaction time `at`, that the key has the value over [start, end)."""
 
     def delete(self, key: Key, at: datetime) -> None:
         """Record that the key has no value at any valid time."""
 
-    def delete_portion(self, key: Key, start: datetime, end: datetime | None, at: datetime) -> None:
+    def delete_portion(
+        self, key: Key, start: datetime | None, end: datetime | None, at: datetime
+    ) -> None:
         """Record that the key has no value over [start, end)."""
 
     def as_of(self, key: Key, known: datetime) -> Sequence[str]:
