@@ -52,7 +52,7 @@ class Killable(Protocol):
 
 
 class Opener(Protocol):
-    def __call__(self, *arguments: Any) -> Any:
+    def __call__(self) -> Any:
         """A fresh, empty instance of the subject."""
 
     def apart(self, folder: Path) -> Killable:
@@ -65,7 +65,7 @@ class Trial:
 
     kind: str
     dataset: str
-    drive: Callable[[Callable[..., Any], Recorder], None]
+    drive: Callable[[Opener, Recorder], None]
     """Given a way to open the subject, puts it to work. Pickled, and called in a child process."""
     digest: str
     size: int
