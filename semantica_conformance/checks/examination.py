@@ -11,7 +11,7 @@ from pyoxigraph import NamedNode
 
 from semantica_conformance import progress
 from semantica_conformance.checks.catalogue import Check
-from semantica_conformance.checks.faults import Fault, faults_of
+from semantica_conformance.checks.faults import Doubt, Fault, faults_of
 from semantica_conformance.checks.merging import (
     FetchedSurroundings,
     Merger,
@@ -19,10 +19,11 @@ from semantica_conformance.checks.merging import (
     excerpt_queries,
 )
 from semantica_conformance.checks.ordering import Claim
-from semantica_conformance.checks.searches import SEARCHES
+from semantica_conformance.checks.searches import AS_STATED, SEARCHES
 from semantica_conformance.checks.unification import ask_candidates, candidates
 from semantica_conformance.engines.base import NotAtHand
 from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.rdf.vocabulary import PROV, XSD, expanded
 from semantica_conformance.reasoning.asking import Answer, Asker
 from semantica_conformance.reasoning.axioms import terms_under
@@ -31,6 +32,7 @@ from semantica_conformance.results.findings import NotChecked, Rule, Severity
 from semantica_conformance.sparql.tree import Select
 
 Result = TypeVar("Result")
+_OF_ONE_NODE = ("interval-inverted", "interval-empty", "time-conflict")
 
 
 class Examination:
@@ -52,8 +54,8 @@ class Examination:
     def faults(self) -> list[Fault]:
         submit = self._pool.submit
         keys = {check: submit(ask_candidates, check, self._asker) for check in self._keys}
-        edges = {name: submit(self._edges, checks) for name, checks in self._searches.items()}
         guards = {check.name: submit(self._asker.matches, check.query) for check in self._guards}
+        edges = {name: submit(self._edges, its, guards) for name, its in self._searches.items()}
         # Last, those that wait for a guard, so that no worker sits idle.
         in_order = sorted(self._queries, key=lambda check: "needs" in check.header)
         queries = {check: submit(self._query_faults, check, guards) for check in in_order}
@@ -74,6 +76,7 @@ class Examination:
             progress.doing(f"Checking {self._asker.source.name}: {done} of {len(queries)} queries")
             plain += self._guarded([check], asked.result) or []
         revealed = merger.faults(self._merged_checks() if merger.unifier.merged_arguments else ())
+        searched = _not_restating(searched, plain)
         return plain + [merger.explained(f) for f in _new(revealed, plain, merger) + searched]
 
     def _guarded(self, checks: Sequence[Check], work: Callable[[], Result]) -> Result | None:
@@ -93,7 +96,7 @@ class Examination:
         ]
 
     def _merged_searches(self) -> list[Check]:
-        return [c for name, checks in self._searches.items() if name != "time" for c in checks]
+        return [c for name, its in self._searches.items() if name not in AS_STATED for c in its]
 
     def _query_faults(self, check: Check, guards: Mapping[str, Future[bool]]) -> list[Fault]:
         source = self._asker.source
@@ -109,13 +112,19 @@ class Examination:
             raise IncompleteAnswer("the store rewrites xsd:dateTimeStamp as xsd:dateTime")
         return faults_of(check, self._asker)
 
-    def _edges(self, checks: Sequence[Check]) -> dict[Check, Answer]:
+    def _edges(
+        self, checks: Sequence[Check], guards: Mapping[str, Future[bool]]
+    ) -> dict[Check, Answer]:
         """The answers to a search's queries, leaving out those whose `needs` found nothing."""
         by_name = {check.name: check for check in checks}
         answers: dict[str, Answer] = {}
         needs = {check.name: check.header.get("needs", "").split() for check in checks}
+
+        def is_met(name: str) -> bool:
+            return guards[name].result() if name in guards else bool(answers[name].rows)
+
         for name in TopologicalSorter(needs).static_order():
-            useful = not needs[name] or any(answers[other].rows for other in needs[name])
+            useful = name in by_name and (not needs[name] or any(map(is_met, needs[name])))
             answers[name] = self._asker.ask(by_name[name].query) if useful else Answer([], {})
         return {check: answers[check.name] for check in checks if answers[check.name].rows}
 
@@ -165,14 +174,18 @@ class Examination:
 
     def _search(self, name: str, asked: Future[dict[Check, Answer]], merger: Merger) -> list[Fault]:
         checks, asker = self._searches[name], self._asker
-        is_merged = merger.unifier.merged_arguments and name != "time"
+        is_merged = merger.unifier.merged_arguments and name not in AS_STATED
 
         def search(answers: Mapping[Check, Answer]) -> Iterator[Fault]:
             claims = _claims(answers, asker)
             if is_merged and (scratch := merger.scratch):
                 claims += _claims({c: scratch.ask(c.query, traced=True) for c in checks}, scratch)
             find = merger.unifier.find if is_merged else lambda _, term: term
-            return SEARCHES[name](claims, find)
+            for found in SEARCHES[name](claims, find):
+                if isinstance(found, Doubt):
+                    self._doubt(found)
+                else:
+                    yield found
 
         if is_merged and self._traced_edges:
             return list(search({check: self._traced_edges[check] for check in checks}))
@@ -182,6 +195,22 @@ class Examination:
         # Witnesses make rows much larger, so they are fetched only when there is a fault.
         traced = {check: asker.ask(check.query, traced=True) for check in answers}
         return list(search(self._reconciled(traced, lambda check: check.query, traced=True)))
+
+    def _doubt(self, doubt: Doubt) -> None:
+        if (rule := doubt.check.rule) not in self.not_checked:
+            focus = Namer(self._asker.source.prefixes).term(doubt.focus)
+            self.not_checked[rule] = NotChecked(rule, f"{focus} {doubt.why}")
+
+
+def _not_restating(searched: Sequence[Fault], plain: Sequence[Fault]) -> list[Fault]:
+    """A search also meets the faults of one interval or instant, which queries have reported."""
+    known = {(f.graph, f.focus) for f in plain if f.check.rule.id in _OF_ONE_NODE}
+    return [
+        fault
+        for fault in searched
+        if fault.check.rule.id not in _OF_ONE_NODE
+        or known.isdisjoint((fault.graph, triple.subject) for triple in fault.witness)
+    ]
 
 
 def _may_have_values(check: Check, asker: Asker) -> bool:

@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import NamedTuple
 
 from pyoxigraph import Triple
 
@@ -32,6 +34,21 @@ class Fault:
     """Further sentences, with blanks as in the message."""
     timeline: Timeline | None = None
     """Its labels have such blanks too."""
+
+
+class Doubt(NamedTuple):
+    """What a search could not read or decide."""
+
+    check: Check
+    focus: Term
+    why: str
+    """The rest of a sentence that begins with the focus."""
+
+
+@cache
+def worded(check: Check, message: str) -> Check:
+    """The check, for a fault that a search can describe better than its file."""
+    return replace(check, message=message)
 
 
 def faults_of(check: Check, asker: Asker) -> list[Fault]:

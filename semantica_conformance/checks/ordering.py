@@ -1,25 +1,30 @@
 """Graph search over the order that SELECTs report: cycles, and paths that timestamps deny.
 
 A query's `implies` header says what each row means, as in `source.generation < focus.generation`.
-A name with no point after it is a variable that holds a time.
+A name with no point after it is a variable that holds a time, as in `focus.end = time`. What
+follows in brackets is the constraint that says so.
 """
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from fractions import Fraction
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from itertools import chain, groupby
-from typing import NamedTuple, cast
+from operator import itemgetter
+from typing import NamedTuple, Protocol, TypeVar
 
 from pyoxigraph import Literal, Triple
 
 from semantica_conformance.checks.catalogue import Check
-from semantica_conformance.rdf.instants import Instant, instant
+from semantica_conformance.rdf.instants import Seconds, Span, span
 from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.reasoning.asking import Answer
 
-_IMPLICATION = re.compile(r"(\w+)(?:\.(\w+))? (<=|<|=) (\w+)(?:\.(\w+))?")
+_IMPLICATION = re.compile(r"(\w+)\.(\w+) (<=|<|=) (\w+)(?:\.(\w+))?(?: \(([^)]+)\))?")
 _WIDEST_ZONE = 14 * 3600
+UTC, NO_ZONE = "UTC", "no zone"
+
+Find = Callable[[Term | None, Term], Term]
 
 
 class Claim(NamedTuple):
@@ -29,158 +34,231 @@ class Claim(NamedTuple):
     answer: Answer
     row: Row
     graph: Term | None
+    support: tuple["Claim", ...] = ()
+    """Other rows that were read with it."""
 
-    def statements(self) -> Iterable[Triple]:
-        return self.answer.witness(self.row).values()
+    def statements(self) -> Iterator[Triple]:
+        yield from self.answer.witness(self.row).values()
+        yield from statements_of(self.support)
 
 
 class Edge(NamedTuple):
     earlier: int
     later: int
     strict: bool
-    claim: Claim
+    claim: Claim | None
+    """None where it goes without saying."""
+    by: str = ""
 
 
 class Bound(NamedTuple):
     point: int
-    time: Instant
+    span: Span
     claim: Claim
+    clock: Hashable
+    """`UTC`, or what stands for the zone that is not known."""
+
+
+class Overrun(NamedTuple):
+    """A path from a point to one that must not be earlier, but whose timestamp is."""
+
+    start: Bound
+    edges: list[Edge]
+    finish: Bound
 
 
 class Order:
-    def __init__(self, claims: Iterable[Claim], find: Callable[[Term | None, Term], Term]) -> None:
-        self._points: dict[tuple[Term | None, Term, str], int] = {}
+    def __init__(self, claims: Iterable[Claim], find: Find | None = None) -> None:
+        self.points: dict[tuple[Term | None, Term, str], int] = {}
+        self.edges: list[Edge] = []
+        self.bounds: list[Bound] = []
         self._find = find
-        self._edges: list[Edge] = []
-        self._lower: list[Bound] = []
-        self._upper: list[Bound] = []
-        implications: dict[Check, list[tuple[str, ...]]] = {}
         for claim in claims:
-            if claim.check not in implications:
-                implications[claim.check] = _IMPLICATION.findall(claim.check.header["implies"])
-            for implication in implications[claim.check]:
-                self._add(claim, *implication)
+            self.edges += self.read(claim, claim.check.header.get("implies", ""))
 
-    def _add(self, claim: Claim, left: str, at: str, relation: str, right: str, then: str) -> None:
-        one, other = claim.row.get(left), claim.row.get(right)
-        if one is None or other is None:
-            return
-        if at and then:
-            earlier, later = self._point(claim, one, at), self._point(claim, other, then)
-            self._edges.append(Edge(earlier, later, relation == "<", claim))
-            if relation == "=":
-                self._edges.append(Edge(later, earlier, False, claim))
-        elif time := instant(cast(Literal, other if at else one).value):
-            point = self._point(claim, one if at else other, at or then)
-            (self._upper if at else self._lower).append(Bound(point, time, claim))
+    def read(self, claim: Claim, implications: str) -> list[Edge]:
+        """The edges that a row implies. The times that it gives are noted."""
+        edges, row, graph, point = [], claim.row, claim.graph, self.point
+        for left, at, relation, right, then, by in _parsed(implications):
+            one, other = row.get(left), row.get(right)
+            if one is None or other is None:
+                continue
+            if then:
+                earlier, later = point(graph, one, at), point(graph, other, then)
+                edges.append(Edge(earlier, later, relation == "<", claim, by))
+                if relation == "=":
+                    edges.append(Edge(later, earlier, False, claim, by))
+            elif type(other) is Literal and (time := span(other.value)):
+                self.place(point(graph, one, at), time, claim)
+        return edges
 
-    def _point(self, claim: Claim, term: Term, name: str) -> int:
-        key = (claim.graph, self._find(claim.graph, term), name)
-        return self._points.setdefault(key, len(self._points))
+    def point(self, graph: Term | None, term: Term, name: str) -> int:
+        key = (graph, self._find(graph, term) if self._find else term, name)
+        return self.points.setdefault(key, len(self.points))
+
+    def place(self, point: int, time: Span, claim: Claim, zone: Hashable = NO_ZONE) -> None:
+        self.bounds.append(Bound(point, time, claim, zone if time.offset is None else UTC))
+
+    def assume(self, first: str, last: str, by: str = "") -> None:
+        """Whatever has both of these points has them in this order."""
+        for (graph, term, name), later in self.points.items():
+            if name == last and (earlier := self.points.get((graph, term, first))) is not None:
+                self.edges.append(Edge(earlier, later, False, None, by))
+
+    @cached_property
+    def names(self) -> list[tuple[Term | None, Term, str]]:
+        """The graph, node and name of each point, once all are there."""
+        return list(self.points)
 
     def strict_cycles(
         self, matters: Callable[[Edge], bool]
-    ) -> Iterator[tuple[list[Claim], list[Claim]]]:
+    ) -> Iterator[tuple[list[Edge], list[Edge]]]:
         """For each knot of points that all precede each other, a shortest cycle through one of
         its strict edges, preferring an edge that matters, and then the whole knot."""
-        if not any(edge.strict for edge in self._edges):
+        if not any(edge.strict for edge in self.edges):
             return
-        import rustworkx
 
-        graph: rustworkx.PyDiGraph[None, None] = rustworkx.PyDiGraph()
-        graph.extend_from_edge_list([(edge.earlier, edge.later) for edge in self._edges])
-        components = rustworkx.strongly_connected_components(graph)
-        knot_of = {point: n for n, points in enumerate(components) for point in points}
-        knots: dict[int, list[Edge]] = defaultdict(list)
-        for edge in self._edges:
-            if knot_of[edge.earlier] == knot_of[edge.later]:
-                knots[knot_of[edge.earlier]].append(edge)
-        for edges in knots.values():
+        def preference(edge: Edge) -> tuple[bool, str]:
+            return not matters(edge), str(edge.claim and edge.claim.row.get("focus"))
+
+        for edges in knots(self.edges).values():
             if strict := [edge for edge in edges if edge.strict]:
-                closing = min(
-                    strict, key=lambda edge: (not matters(edge), str(edge.claim.row.get("focus")))
-                )
-                back = _shortest_path(_by_origin(edges), closing.later, closing.earlier)
-                cycle = (closing, *reversed(back))
-                yield [edge.claim for edge in cycle], [edge.claim for edge in edges]
+                closing = min(strict, key=preference)
+                back = shortest_path(edges, closing.later, closing.earlier)
+                yield [closing, *reversed(back)], edges
 
-    def paths_against_time(self) -> Iterator[list[Claim]]:
-        """Paths from a point to one that must not be earlier, but whose timestamp is."""
-        if not (self._lower and self._upper):
-            return
-        successors = _by_origin(self._edges)
-
-        # A time with no zone could be in any zone, but is on the same clock as others like it.
-        def in_any_zone(bounds: list[Bound], slack: int) -> list[tuple[int | Fraction, Bound]]:
-            return [(b.time.seconds + (0 if b.time.zoned else slack), b) for b in bounds]
-
-        def on_one_clock(bounds: list[Bound]) -> list[tuple[int | Fraction, Bound]]:
-            return [(b.time.seconds, b) for b in bounds if not b.time.zoned]
-
-        lower, upper = self._lower, self._upper
-        yield from _overruns(
-            successors, in_any_zone(lower, -_WIDEST_ZONE), in_any_zone(upper, _WIDEST_ZONE)
-        )
-        yield from _overruns(successors, on_one_clock(lower), on_one_clock(upper))
+    def overruns(self) -> Iterator[Overrun]:
+        successors: list[list[Edge]] = [[] for _ in self.points]
+        for edge in self.edges if self.bounds else ():
+            successors[edge.earlier].append(edge)
+        for _, bounds in readings(self.bounds):
+            yield from _overruns(successors, bounds)
 
 
-def _by_origin(edges: Iterable[Edge]) -> Mapping[int, list[Edge]]:
-    successors: dict[int, list[Edge]] = defaultdict(list)
-    for edge in edges:
-        successors[edge.earlier].append(edge)
-    return successors
+def readings(bounds: Sequence[Bound]) -> Iterator[tuple[Hashable, Sequence[Bound]]]:
+    """The clocks on which times can be compared, each with the times as it shows them.
+
+    A time with no zone could be in any zone, but is on the same clock as others like it.
+    """
+    clocks: dict[Hashable, list[Bound]] = defaultdict(list)
+    for bound in bounds:
+        clocks[bound.clock].append(bound)
+    if UTC in clocks or len(clocks) != 1 or len(bounds) == 1:
+        yield UTC, [bound if bound.clock is UTC else _in_any_zone(bound) for bound in bounds]
+    yield from ((c, its) for c, its in clocks.items() if c is not UTC and len(its) > 1)
 
 
-def _shortest_path(successors: Mapping[int, list[Edge]], start: int, goal: int) -> list[Edge]:
-    arrived: dict[int, Edge | None] = {start: None}
-    frontier = deque([start])
-    while goal not in arrived:
-        for edge in successors[frontier.popleft()]:
-            if edge.later not in arrived:
-                arrived[edge.later] = edge
-                frontier.append(edge.later)
-    path = []
-    while (step := arrived[goal]) is not None:
-        path.append(step)
-        goal = step.earlier
+def _in_any_zone(bound: Bound) -> Bound:
+    first, last, is_open, _ = bound.span
+    return bound._replace(span=Span(first - _WIDEST_ZONE, last + _WIDEST_ZONE, is_open, None))
+
+
+@cache
+def _parsed(implications: str) -> list[tuple[str, ...]]:
+    return _IMPLICATION.findall(implications)
+
+
+class Arrow(Protocol):
+    @property
+    def earlier(self) -> int: ...
+
+    @property
+    def later(self) -> int: ...
+
+
+A = TypeVar("A", bound=Arrow)
+
+
+def ranks(pairs: Iterable[tuple[int, int]]) -> dict[int, int]:
+    """A number for each point, which rises along the pairs and is shared within a knot."""
+    import rustworkx
+
+    index: dict[int, int] = {}
+    graph: rustworkx.PyDiGraph[None, None] = rustworkx.PyDiGraph()
+    number = index.setdefault
+    graph.extend_from_edge_list([(number(a, len(index)), number(b, len(index))) for a, b in pairs])
+    # They come last first. Only speed depends on that.
+    components, points = rustworkx.strongly_connected_components(graph), list(index)
+    return {points[n]: -rank for rank, members in enumerate(components) for n in members}
+
+
+def knots(arrows: Sequence[A]) -> dict[int, list[A]]:
+    """The arrows within each set of points that all lead to each other."""
+    knot_of = ranks((arrow.earlier, arrow.later) for arrow in arrows)
+    found: dict[int, list[A]] = defaultdict(list)
+    for arrow in arrows:
+        if knot_of[arrow.earlier] == knot_of[arrow.later]:
+            found[knot_of[arrow.earlier]].append(arrow)
+    return found
+
+
+def shortest_path(arrows: Sequence[A], start: int, goal: int) -> list[A]:
+    """There must be one. rustworkx's own would keep a whole path for every point on the way."""
+    import rustworkx
+
+    index = {start: 0}
+    number = index.setdefault
+    by_ends = {(number(a.earlier, len(index)), number(a.later, len(index))): a for a in arrows}
+    graph: rustworkx.PyDiGraph[int, None] = rustworkx.PyDiGraph()
+    graph.add_nodes_from(range(len(index)))
+    graph.add_edges_from_no_data(list(by_ends))
+    came_from: dict[int, int] = {}
+    for earlier, successors in rustworkx.bfs_successors(graph, 0):
+        for later in successors:
+            came_from.setdefault(later, earlier)
+    path, point = [], index[goal]
+    while point:
+        path.append(by_ends[came_from[point], point])
+        point = came_from[point]
     return path[::-1]
 
 
-class _Trail(NamedTuple):
-    claim: Claim
-    before: "_Trail | None"
-
-    def claims(self) -> list[Claim]:
-        found, trail = [], cast("_Trail | None", self)
-        while trail is not None:
-            found.append(trail.claim)
-            trail = trail.before
-        return found[::-1]
+_Trail = Bound | tuple[Edge, "_Trail"]
 
 
-def _overruns(
-    successors: Mapping[int, list[Edge]],
-    lower: list[tuple[int | Fraction, Bound]],
-    upper: list[tuple[int | Fraction, Bound]],
-) -> Iterator[list[Claim]]:
+def _overruns(successors: Sequence[list[Edge]], bounds: Sequence[Bound]) -> Iterator[Overrun]:
     """Carry each lower bound forward, the latest first, so that no point is visited often."""
-    limits = {bound.point: (time, bound) for time, bound in sorted(upper, key=lambda b: -b[0])}
-    best: dict[int, tuple[int | Fraction, bool]] = {}
+    limits: dict[int, tuple[tuple[Seconds, bool], Bound]] = {}
+    for bound in bounds:
+        # The earliest arrival that is too late: at an open end, or just after a closed one.
+        too_late = (bound.span.last, not bound.span.is_open)
+        if bound.point not in limits or too_late < limits[bound.point][0]:
+            limits[bound.point] = too_late, bound
+    best: dict[int, tuple[Seconds, bool]] = {}
+    starts = sorted(((b.span.first, b) for b in bounds), key=itemgetter(0), reverse=True)
+    frontier: deque[tuple[int, bool, _Trail]] = deque()
     # Equal bounds set out together, so that the shortest path wins in any order of rows.
-    for time, equal in groupby(sorted(lower, key=lambda b: -b[0]), key=lambda b: b[0]):
-        frontier = deque((bound.point, False, _Trail(bound.claim, None)) for _, bound in equal)
+    for time, equal in groupby(starts, key=itemgetter(0)):
+        for _, bound in equal:
+            frontier.append((bound.point, False, bound))
         while frontier:
             point, strict, trail = frontier.popleft()
-            if point in best and best[point] >= (time, strict):
+            arrival = (time, strict)
+            if point in best and best[point] >= arrival:
                 continue
-            if point in limits and (time, strict) > (limits[point][0], False):
-                yield [*trail.claims(), limits[point][1].claim]
+            if point in limits and arrival >= limits[point][0]:
+                yield _overrun(trail, limits[point][1])
                 continue
-            best[point] = (time, strict)
-            frontier.extend(
-                (edge.later, strict or edge.strict, _Trail(edge.claim, trail))
-                for edge in successors.get(point, ())
-            )
+            best[point] = arrival
+            for edge in successors[point]:
+                frontier.append((edge.later, strict or edge.strict, (edge, trail)))
+
+
+def _overrun(trail: _Trail, finish: Bound) -> Overrun:
+    edges = []
+    while not isinstance(trail, Bound):
+        edge, trail = trail
+        edges.append(edge)
+    return Overrun(trail, edges[::-1], finish)
+
+
+class Cause(Protocol):
+    @property
+    def claim(self) -> Claim | None: ...
+
+
+def claims_of(causes: Iterable[Cause]) -> list[Claim]:
+    return [cause.claim for cause in causes if cause.claim]
 
 
 def statements_of(claims: Iterable[Claim]) -> tuple[Triple, ...]:

@@ -3,22 +3,22 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 
-from semantica_conformance.checks.faults import Fault
-from semantica_conformance.checks.ordering import Claim, Edge, Order, statements_of
+from semantica_conformance.checks.faults import Doubt, Fault
+from semantica_conformance.checks.ordering import Claim, Edge, Find, Order, claims_of, statements_of
+from semantica_conformance.checks.time.events import events_against_time
 from semantica_conformance.checks.unification import Node
-from semantica_conformance.rdf.terms import Term
 from semantica_conformance.text import plural
 
-Find = Callable[[Term | None, Term], Term]
-Search = Callable[[Sequence[Claim], Find], Iterator[Fault]]
+Search = Callable[[Sequence[Claim], Find], Iterator[Fault | Doubt]]
 
 
 def _has_message(edge: Edge) -> bool:
-    return bool(edge.claim.check.message)
+    return bool(edge.claim and edge.claim.check.message)
 
 
 def _cycles(claims: Sequence[Claim], find: Find) -> Iterator[Fault]:
-    for cycle, knot in Order(claims, find).strict_cycles(_has_message):
+    for edges, tied in Order(claims, find).strict_cycles(_has_message):
+        cycle, knot = claims_of(edges), claims_of(tied)
         closing = cycle[0]
         named = {claim.check.header.get("by", "") for claim in cycle}
         rules = sorted({rule for names in named for rule in names.split(", ") if rule})
@@ -28,25 +28,11 @@ def _cycles(claims: Sequence[Claim], find: Find) -> Iterator[Fault]:
         yield Fault(closing.check, closing.graph, focus, witness, values, statements_of(knot))
 
 
-def _temporal_contradictions(claims: Sequence[Claim], find: Find) -> Iterator[Fault]:
-    order, reported = Order(claims, find), set()
-    for cause, paths in (
-        ("the timestamps", ((path, path) for path in order.paths_against_time())),
-        ("other stated relations", order.strict_cycles(_has_message)),
-    ):
-        for path, knot in paths:
-            # A path with no stated relation is a fault of one interval, which a query reports.
-            if relation := next((claim for claim in path if claim.check.message), None):
-                row = relation.row
-                if (
-                    key := (relation.graph, frozenset([row["focus"], row["other"]]))
-                ) not in reported:
-                    reported.add(key)
-                    values = {**row, "cause": cause}
-                    witness, whole = statements_of([relation, *path]), statements_of(knot)
-                    yield Fault(
-                        relation.check, relation.graph, row["focus"], witness, values, whole
-                    )
+def _temporal_contradictions(claims: Sequence[Claim], find: Find) -> Iterator[Fault | Doubt]:
+    if claims:  # most data has none, and need not wait for the import
+        from semantica_conformance.checks.time.contradictions import contradictions
+
+        yield from contradictions(claims, find)
 
 
 def _inherited_emptiness(claims: Sequence[Claim], find: Find) -> Iterator[Fault]:
@@ -81,5 +67,8 @@ SEARCHES: dict[str, Search] = {
     "events": _cycles,
     "specializations": _cycles,
     "emptiness": _inherited_emptiness,
+    "timestamps": events_against_time,
     "time": _temporal_contradictions,
 }
+AS_STATED = ("timestamps", "time")
+"""The searches that do not look at merged nodes."""

@@ -28,7 +28,8 @@ from semantica_conformance.sparql.tree import Atom, O, S
 _BUILT_IN = re.compile(
     r"https?://www\.w3\.org/("
     r"ns/prov(-(o|o-inverses|aq|dc|dictionary|links))?(-20130430)?|TR/prov-o|"
-    r"2006/time(#2016)?|2002/07/owl|2000/01/rdf-schema|1999/02/22-rdf-syntax-ns|2001/XMLSchema"
+    r"2006/time(#2016|/rel)?|ns/time/gregorian|"
+    r"2002/07/owl|2000/01/rdf-schema|1999/02/22-rdf-syntax-ns|2001/XMLSchema"
     r")(\.ttl|\.owl|\.rdf)?[#/]?"
 )
 _ABOUT_ONTOLOGIES = {

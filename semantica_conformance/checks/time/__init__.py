@@ -1,0 +1,1 @@
+"""What timestamps, positions and durations mean for the order of points."""

@@ -1,0 +1,167 @@
+"""Finds where OWL-Time's statements contradict each other, and says which is at fault."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from pyoxigraph import Triple
+
+from semantica_conformance.checks import catalogue
+from semantica_conformance.checks.faults import Doubt, Fault, worded
+from semantica_conformance.checks.ordering import (
+    Bound,
+    Cause,
+    Claim,
+    Edge,
+    Find,
+    claims_of,
+    statements_of,
+)
+from semantica_conformance.checks.time import network
+from semantica_conformance.checks.time.network import Budget, Conflict, Length
+from semantica_conformance.checks.time.schedule import Undecided
+from semantica_conformance.checks.time.timeline import EITHER, EITHER_WAY, ONE_WAY, Timeline
+from semantica_conformance.rdf.terms import Term
+from semantica_conformance.rdf.vocabulary import RDF
+
+_TOO_HARD = (
+    "is in a network that the search could not decide within its limit. Say which of the "
+    "disjoint intervals comes first, or give more timestamps"
+)
+_SCALES = (ONE_WAY, EITHER_WAY)
+_EITHER_WAY = "A reference system may run either way, but only one way: neither fits."
+
+
+def contradictions(claims: Sequence[Claim], _: Find) -> Iterator[Fault | Doubt]:
+    blame = _Blame(claims)
+    timeline, reported = blame.timeline, set()
+    yield from timeline.problems
+    for found in _conflicts(timeline):
+        if isinstance(found, Doubt):
+            yield found
+            continue
+        fault = blame.fault(*found)
+        nodes = frozenset([fault.focus, fault.values.get("other")])
+        if (key := (fault.check.rule, fault.graph, nodes)) not in reported:
+            reported.add(key)
+            yield fault
+
+
+def _conflicts(timeline: Timeline) -> Iterator[tuple[Conflict, Sequence[Edge]] | Doubt]:
+    """First those of order alone, which take linear time however many they are."""
+    for start, edges, finish in timeline.order.overruns():
+        is_tie = start.span.first == finish.span.last and not finish.span.is_open
+        yield Conflict([start, *edges, finish], is_tie), ()
+    for cycle, knot in timeline.order.strict_cycles(_is_relation):
+        yield Conflict([*cycle], not any(edge.by in _SCALES for edge in cycle)), knot
+    budget = Budget(network.SPARE_STEPS)
+    for each in timeline.networks():
+        if isinstance(each, Doubt):
+            yield each
+            continue
+        choices = [*each.unequal, *(option for choice in each.choices for option in choice)]
+        beyond_order = {id(cause) for causes in (each.lengths, *choices) for cause in causes}
+        try:
+            for conflict in each.conflicts(budget):
+                if not beyond_order.isdisjoint(map(id, conflict.causes)):
+                    yield conflict, ()
+        except Undecided:
+            stated = claims_of([*(edges[0] for edges in choices), *each.lengths, *each.edges])
+            claim = next(claim for claim in stated if "focus" in claim.row)
+            yield Doubt(claim.check, claim.row["focus"], _TOO_HARD)
+
+
+def _is_relation(cause: Cause) -> bool:
+    return bool(cause.claim and "other" in cause.claim.row)
+
+
+class _Blame:
+    def __init__(self, claims: Sequence[Claim]) -> None:
+        roles: dict[str, list[Claim]] = defaultdict(list)
+        self._typings: dict[tuple[object, ...], list[Claim]] = defaultdict(list)
+        for claim in claims:
+            if "explains" in claim.check.header:
+                (typings := self._typings[_typing(claim)]).append(claim)
+                if len(typings) > 1:
+                    continue
+            roles[claim.check.header.get("role", "order")].append(claim)
+        self.timeline = Timeline(roles)
+
+    def fault(self, conflict: Conflict, knot: Sequence[Edge]) -> Fault:
+        causes = conflict.causes
+        claims = claims_of(causes)
+        stated = [claim for claim in claims if "explains" not in claim.check.header]
+        durations = [claim for claim in claims if claim.check.header.get("role") == "duration"]
+        relations = [claim for claim in claims if "other" in claim.row]
+        chosen = {id(c.claim) for c in causes if isinstance(c, Edge) and c.by == EITHER}
+        relations.sort(key=lambda claim: id(claim) not in chosen)
+        first = [*durations, *relations][:1]
+        witness = self._with_types(statements_of([*first, *stated]), claims)
+        scales = [each for each in causes if isinstance(each, Edge) and each.by in _SCALES]
+        notes = (_EITHER_WAY,) * any(edge.by == EITHER_WAY for edge in scales)
+        is_dated = bool(scales) or any(isinstance(cause, Bound) for cause in causes)
+        if durations:
+            check, focus = durations[0].check, durations[0].row["focus"]
+            if message := self._plain_message(causes, durations):
+                check = worded(check, message)
+            against = ["the timestamps"] * is_dated + ["stated relations"] * bool(relations)
+            against += ["other durations"] * (len({id(claim) for claim in durations}) > 1)
+            values: dict[str, Term | str] = {"cause": " and ".join(against) or "its ends"}
+        elif relations:
+            check, focus = relations[0].check, relations[0].row["focus"]
+            cause = "the timestamps" if is_dated else "other stated relations"
+            values = {**relations[0].row, "cause": cause}
+        else:
+            check, focus = self._shape_of(conflict)
+            values = {}
+        whole = statements_of(c for c in claims_of(knot) if "explains" not in c.check.header)
+        return Fault(check, claims[0].graph, focus, witness, values, whole, notes)
+
+    def _plain_message(self, causes: Sequence[Cause], durations: Sequence[Claim]) -> str:
+        length = next((c for c in causes if isinstance(c, Length) and c.claim is durations[0]), None)
+        if length and length.limits()[1] < 0:
+            return "{focus} has a negative duration."
+        others = [claim for claim in claims_of(causes) if claim is not durations[0]]
+        if [claim.check.name for claim in others] == ["instant-extent"]:
+            return "{focus} is an instant, but has a duration."
+        if [claim.check.name for claim in others] == ["proper-extent"]:
+            return "{focus} is a proper interval, but its duration is zero."
+        return ""
+
+    def _shape_of(self, conflict: Conflict) -> tuple[catalogue.Check, Term]:
+        """With no relation or duration to blame, the fault is in some interval or instant."""
+        names, checks = self.timeline.order.names, {c.name: c for c in catalogue.checks("time")}
+        edges = [cause for cause in conflict.causes if isinstance(cause, Edge)]
+        own = [edge for edge in edges if names[edge.earlier][1] == names[edge.later][1]]
+        spans = [edge for edge in own if names[edge.later][2] == "end"]
+        spans.sort(key=lambda edge: (not edge.strict, str(names[edge.later][1])))
+        if spans and spans[0].strict and conflict.is_tie:
+            return checks["proper-interval-empty"], names[spans[0].later][1]
+        if spans:
+            message = "{focus} ends before it begins"
+            if len({edge[:2] for edge in spans}) > 1:
+                message += ", or another of these intervals does"
+            return worded(checks["interval-inverted"], message + "."), names[spans[0].later][1]
+        check = checks["instant-with-two-positions"]
+        if own:
+            message = "The instant {focus} begins before it ends."
+            return worded(check, message), names[own[0].later][1]
+        for claim in claims_of(edges):
+            if "instant" in claim.row:
+                which = "ends" if claim.check.name == "end" else "beginnings"
+                message = f"{{focus}} has {which} at different times."
+                return worded(check, message), claim.row["focus"]
+        return check, claims_of(conflict.causes)[0].row["focus"]
+
+    def _with_types(self, witness: tuple[Triple, ...], claims: list[Claim]) -> tuple[Triple, ...]:
+        """Adds why a node is an instant or a proper interval, unless that is shown already."""
+        shown = dict.fromkeys(witness)
+        for claim in claims:
+            if "explains" in claim.check.header:
+                typings = statements_of(self._typings[_typing(claim)])
+                if typings and shown.keys().isdisjoint(typings):
+                    shown[min(typings, key=lambda t: (t.predicate != RDF.type, str(t)))] = None
+        return tuple(shown)
+
+
+def _typing(claim: Claim) -> tuple[object, ...]:
+    return claim.check, claim.graph, claim.row["focus"]
