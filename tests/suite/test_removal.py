@@ -10,6 +10,7 @@ import pytest
 from pyoxigraph import BlankNode
 
 from semantica_conformance.checks import catalogue
+from semantica_conformance.checks.time.values import AMOUNTS
 from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS
 from semantica_conformance.reasoning.axioms import standard_axioms
 from semantica_conformance.reasoning.entailment import APPLIED_AXIOMS, Entailment, Step
@@ -65,7 +66,9 @@ ENFORCED_BY = {
     "ActivityInfluence disjointWith EntityInfluence": "activity-and-entity-influence",
     "ActivityInfluence subClassOf []": "activity-influence-with-had-activity",
     "ProperInterval disjointWith Instant": "instant-and-proper-interval",
-    "intervalEquals propertyDisjointWith intervalIn": "interval-in-and-equals",
+    "intervalEquals propertyDisjointWith intervalIn": "within",
+    "disjoint propertyDisjointWith notDisjoint": "not-disjoint",
+    "hasInside propertyDisjointWith equals": "has-inside",
     "before type TransitiveProperty": "before",
     "atTime range dateTime": "ill-typed-time",
     "startedAtTime range dateTime": "ill-typed-time",
@@ -79,6 +82,10 @@ ENFORCED_BY = {
     "inXSDgYearMonth range gYearMonth": "time",
     "inXSDgYear range gYear": "time",
     "hasXSDDuration range duration": "time",
+    "nominalPosition range string": "parts",
+    **{f"{part} range decimal": "parts" for part in (*AMOUNTS, "second")},
+    **{f"numeric{kind} range decimal": "parts" for kind in ("Position", "Duration")},
+    **{f"{p} range nonNegativeInteger": "parts" for p in ("week", "dayOfYear", "hour", "minute")},
 }
 NOT_APPLIED = {
     # owl:Thing says nothing, and a union gives no member of it.

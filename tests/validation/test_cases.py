@@ -9,7 +9,7 @@ from semantica_conformance.cli import main
 from tests.support import SHARED, needs_shared
 
 CASES = SHARED / "cases"
-KINDS = ("coverage/", "producers/", "owl/", "history/")
+KINDS = ("coverage/", "producers/", "owl/", "time/", "history/")
 
 pytestmark = needs_shared
 

@@ -150,6 +150,7 @@ def test_faults(tmp_path, text, rule):
         f":t {NOON} ; {NOON_IN_PARIS} ; {day('2024-05-01')} .",
         f":i time:hasBeginning [ {NOON} ], [ {NOON_IN_PARIS} ] .",
         interval("i", 1, 15) + f":i time:inside [ {NOON} ] .",
+        ':i time:hasXSDDuration "P1DT12H"^^xsd:duration .',
     ],
 )
 def test_sound_data(tmp_path, text):
