@@ -32,7 +32,7 @@ from semantica_conformance.results.findings import NotChecked, Rule, Severity
 from semantica_conformance.sparql.tree import Select
 
 Result = TypeVar("Result")
-_OF_ONE_NODE = ("interval-inverted", "interval-empty", "time-conflict")
+_OF_ONE_NODE = ("interval-inverted", "interval-empty", "time-conflict", "instant-interval-disjoint")
 
 
 class Examination:

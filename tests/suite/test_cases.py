@@ -32,6 +32,8 @@ def test_prov_o_has_the_cases_that_track_3_2_asks_for():
 
 def test_every_error_has_an_invalid_case():
     errors = {rule.id for rule in catalogue.rules() if rule.severity is Severity.ERROR}
+    # These only make data inconclusive, which no case can be.
+    errors -= {"axiom-not-applied", "changed-times", "term-not-checked", "unresolved-import"}
     assert {rule for case in CASES if case.kind is Kind.INVALID for rule in case.rules} == errors
 
 
@@ -87,6 +89,8 @@ def test_owlrl_confirms_the_entailments_from_the_official_ontologies(section, on
         for triple in rdflib.Graph().parse(SHARED / "prov" / "ontologies" / name):
             if not isinstance(triple[2], rdflib.Literal):  # annotations only slow the closure
                 closure.add(triple)
+    if section == "owl-time":  # the Note's ontology is not in the corpus
+        closure.parse(bundled("shapes", "axioms", "owl-time-rel.ttl"))
     for case in cases:
         closure += graph(case.document, case)
     owlrl.DeductiveClosure(owlrl.OWLRL_Semantics).expand(closure)

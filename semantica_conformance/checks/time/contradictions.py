@@ -117,7 +117,9 @@ class _Blame:
         return Fault(check, claims[0].graph, focus, witness, values, whole, notes)
 
     def _plain_message(self, causes: Sequence[Cause], durations: Sequence[Claim]) -> str:
-        length = next((c for c in causes if isinstance(c, Length) and c.claim is durations[0]), None)
+        length = next(
+            (c for c in causes if isinstance(c, Length) and c.claim is durations[0]), None
+        )
         if length and length.limits()[1] < 0:
             return "{focus} has a negative duration."
         others = [claim for claim in claims_of(causes) if claim is not durations[0]]

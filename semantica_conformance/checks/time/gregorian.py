@@ -63,7 +63,9 @@ def impossibilities(node: Description) -> Iterator[Fault]:
     elif year is not None and not any(_is_in_week(node, day) for day in days):
         message = "The date of {focus} is not in its time:week."
         yield node.fault(message, *node.support("week", *_DATE))
-    elif year is not None and len(days) == 1 and node.number("dayOfWeek") not in (None, days[0] % 7):
+    elif (
+        year is not None and len(days) == 1 and node.number("dayOfWeek") not in (None, days[0] % 7)
+    ):
         message = "The date of {focus} is not on its time:dayOfWeek."
         yield node.fault(message, *node.support("dayOfWeek", *_DATE))
 
