@@ -1,5 +1,6 @@
 """Reads small files, and writes files so that no interrupted run leaves one that looks whole."""
 
+import atexit
 import os
 import re
 from collections.abc import Iterator
@@ -71,3 +72,24 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise ConformanceError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+_scratch_folders: set[Path] = set()
+
+
+def scratch_folder() -> Path:
+    """A private folder that lasts until `remove_scratch`, or the end of the process."""
+    from tempfile import mkdtemp
+
+    _scratch_folders.add(folder := Path(mkdtemp(prefix="semantica-conformance-")))
+    return folder
+
+
+@atexit.register
+def remove_scratch(*folders: Path) -> None:
+    """These, or else all."""
+    for folder in folders or list(_scratch_folders):
+        from shutil import rmtree
+
+        rmtree(folder, ignore_errors=True)
+        _scratch_folders.discard(folder)

@@ -15,7 +15,7 @@ import click
 
 from semantica_conformance import __version__
 from semantica_conformance.errors import ConformanceError
-from semantica_conformance.files import shown
+from semantica_conformance.files import remove_scratch, shown
 from semantica_conformance.text import printable
 
 _COMMANDS = (
@@ -50,6 +50,7 @@ class _Commands(click.Group):
             return super().__call__(*args, obj=OWN_PROCESS, **kwargs)
         except SystemExit as leaving:
             if leaving.code == _INTERRUPTED:
+                remove_scratch()
                 os._exit(_INTERRUPTED)  # Python would first wait for every query still running
             raise
 
