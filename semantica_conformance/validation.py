@@ -19,9 +19,10 @@ from semantica_conformance.checks.profiles import Survey
 from semantica_conformance.checks.stored_times import changed_times
 from semantica_conformance.checks.terminology import STANDARD_NAMES, import_doubts
 from semantica_conformance.engines.base import Engine
-from semantica_conformance.engines.embedded import EmbeddedSource, writable
+from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.gathering import Gathered, Input, Pending, gather
+from semantica_conformance.engines.loading import writable
 from semantica_conformance.engines.scope import Graphs, Scope, scopes
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
 from semantica_conformance.inputs.origins import Origin

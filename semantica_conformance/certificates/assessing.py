@@ -116,7 +116,7 @@ def _of_evidence(snapshots: Snapshots, options: Options) -> tuple[Verdict, list[
     for snapshot in snapshots.sources:
         # Metrics compute with literals, so they need them held by value.
         sources.append(by_value := EmbeddedSource(name=snapshot.name))
-        by_value.add(snapshot.quads())
+        by_value.add(snapshot.statements())
     scorecard = gate(*sources, graphs=options.graphs, subject=options.subject)
     [verdict] = (v for v, outcome in OUTCOME_OF.items() if outcome is scorecard.outcome)
     system = " ".join(filter(None, [scorecard.subject, scorecard.version]))

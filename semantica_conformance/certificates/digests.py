@@ -10,12 +10,15 @@ interrupted. Changing what is hashed here changes the certificate format.
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
+from itertools import groupby
+from operator import itemgetter
 from random import Random
 from typing import NamedTuple, TypeAlias
 
 from pyoxigraph import BlankNode, DefaultGraph, Quad, Triple
 
 from semantica_conformance.certificates.refinement import HOLE, Statement, colours
+from semantica_conformance.certificates.sorting import SortedLines
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.reasoning.entailment import reachable
@@ -41,27 +44,52 @@ class Digester:
         """`patience` multiplies the work limit."""
         self._name, self._patience = name, patience
         self._random = Random(0)
-        self._ground: set[str] = set()
-        self._blank: set[Statement] = set()
+        self._ground, self._blank = SortedLines(), SortedLines()
+        self._linked: dict[str, str] = {}
+        """Union-find over the blank nodes that share a statement with another."""
         self._work_left = 0
 
     def add(self, quad: Quad) -> str:
         """Returns the statement in N-Quads."""
         line = f"{quad} ."
         if "_:" in line and (statement := with_holes(quad)).nodes:
-            self._blank.add(statement)
+            first, *others = statement.nodes
+            for other in others:
+                if (one := self._root(other)) != (root := self._root(first)):
+                    self._linked[one] = root
+            self._blank.add(f"{' '.join(statement.nodes)}\t{statement.template}\n".encode())
         else:
-            self._ground.add(line)
+            self._ground.add(f"{line}\n".encode())
         return line
 
     def digest(self) -> Digest:
-        limit = SEARCH_LIMIT + SEARCH_LIMIT_PER_STATEMENT * len(self._blank)
-        self._work_left = limit * self._patience
-        try:
-            value = self._hash(self._ground, self._blank, depth=0)
-        except RecursionError as error:
-            raise self._refusal() from error
-        return Digest(value, len(self._ground) + len(self._blank))
+        """As `_hash` would give it, but with one group of blank nodes in memory at a time."""
+        grouped, hashes, size = SortedLines(), SortedLines(), 0
+        for line, _ in groupby(self._blank):
+            first = line.split(None, 1)[0].decode()
+            grouped.add(f"{self._root(first)}\t".encode() + line)
+            size += 1
+        self._work_left = (SEARCH_LIMIT + SEARCH_LIMIT_PER_STATEMENT * size) * self._patience
+        fields = (line.decode()[:-1].split("\t", 2) for line in grouped)
+        for _, rows in groupby(fields, key=itemgetter(0)):
+            group = [Statement(template, tuple(nodes.split())) for _, nodes, template in rows]
+            try:
+                hashes.add(f"# {self._group_hash(group, 0, None)}\n".encode())
+            except RecursionError as error:
+                raise self._refusal() from error
+        total = sha256()
+        for line in hashes:  # which sort before any IRI
+            total.update(line)
+        for line, _ in groupby(self._ground):
+            total.update(line)
+            size += 1
+        return Digest(total.hexdigest(), size)
+
+    def _root(self, node: str) -> str:
+        linked = self._linked
+        while (parent := linked.get(node)) is not None:
+            linked[node] = node = linked.get(parent, parent)
+        return node
 
     def _hash(
         self, ground: Iterable[str], blank: Collection[Statement], depth: int, order: _Order = None

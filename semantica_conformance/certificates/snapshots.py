@@ -17,12 +17,13 @@ from semantica_conformance.certificates import relative_iris
 from semantica_conformance.certificates.digests import Digest, Digester
 from semantica_conformance.certificates.model import Kind, Part
 from semantica_conformance.engines.base import Engine
-from semantica_conformance.engines.embedded import EmbeddedSource, writable
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.gathering import Gathered, Input, Pending, gather, merged
+from semantica_conformance.engines.loading import holding, writable
 from semantica_conformance.engines.scope import scopes
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.inputs.reading import Document
+from semantica_conformance.inputs.turtle.documents import Skim
 from semantica_conformance.policy.settings import Settings
 from semantica_conformance.progress import doing
 from semantica_conformance.rdf.vocabulary import OWL, RDF, RDFS, SC
@@ -37,7 +38,7 @@ _OF_EVERY_GRAPH = (
 
 
 class _Snapshot(NamedTuple):
-    copy: EmbeddedSource
+    copy: Engine
     part: Part
     judged: Engine
     watched: Sequence[NamedNode] = ()
@@ -51,7 +52,7 @@ class Snapshots:
     _taken: Sequence[_Snapshot]
 
     @property
-    def sources(self) -> list[EmbeddedSource]:
+    def sources(self) -> list[Engine]:
         return [each.copy for each in self._taken]
 
     @property
@@ -74,7 +75,7 @@ def take_snapshots(
     digests: list[Digest] = []
 
     class DigestedDocument(Document):
-        def quads(self) -> Iterator[Quad]:
+        def quads(self, skim: Skim | None = None) -> Iterator[Quad]:
             moves = relative_iris.moves_back_to((self.path or Path("stdin")).absolute())
             self.base = relative_iris.FIXED_BASE
             digester = Digester(self.name, patience)
@@ -123,7 +124,7 @@ def is_evidence(source: Engine, graphs: Sequence[str], kind: str | None) -> bool
     return source.matches(Select((S,), group(Atom(S, RDF.type, SC.Run))), scope)
 
 
-def _copied(name: str, quads: Iterable[Quad], patience: int) -> tuple[EmbeddedSource, Part]:
+def _copied(name: str, quads: Iterable[Quad], patience: int) -> tuple[Engine, Part]:
     digester = Digester(name, patience)
 
     def digested() -> Iterator[Quad]:
@@ -131,6 +132,6 @@ def _copied(name: str, quads: Iterable[Quad], patience: int) -> tuple[EmbeddedSo
             digester.add(quad)
             yield quad
 
-    copy = EmbeddedSource(name=name, as_written=True)
-    copy.add(digested())
+    copy = holding(digested())
+    copy.name = name
     return copy, Part(*digester.digest(), name)

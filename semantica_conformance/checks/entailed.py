@@ -15,7 +15,7 @@ from semantica_conformance import progress
 from semantica_conformance.checks.faults import Fault
 from semantica_conformance.checks.inconsistent import fault_of, rules_used
 from semantica_conformance.engines.base import Engine, Selection
-from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.loading import copy_like
 from semantica_conformance.engines.scope import Scope
 from semantica_conformance.inputs.blank_nodes import apart
 from semantica_conformance.rdf.terms import GraphName, Term
@@ -209,16 +209,12 @@ class Entailed:
         return seen
 
     def _copy(self, graphs: Mapping[Graph, list[Triple]]) -> None:
-        source = self.source
-        copy = EmbeddedSource(
-            name=source.name, prefixes=source.prefixes, as_written=source.as_written
-        )
-        copy.add(
+        quads = (
             Quad(triple.subject, triple.predicate, triple.object, cast(GraphName | None, graph))
             for graph, triples in graphs.items()
             for triple in self._renamed(graph, triples)
         )
-        self.source, self.scope = copy, self.scope.copied()
+        self.source, self.scope = copy_like(self.source, quads), self.scope.copied()
 
     def _renamed(self, graph: Graph, triples: Iterable[Triple]) -> Iterator[Triple]:
         """Notes where each statement came from, unless the source has it as it is."""

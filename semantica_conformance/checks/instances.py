@@ -15,7 +15,7 @@ from pyoxigraph import BlankNode, DefaultGraph, Quad
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.profiles import Survey
 from semantica_conformance.engines.base import Engine
-from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.engines.loading import copy_like
 from semantica_conformance.engines.scope import Scope, everything, scopes
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.rdf.terms import GraphName, Term
@@ -182,20 +182,18 @@ class Instances:
     def _on_a_copy(self, homes: Mapping[Any, Iterable[Any]]) -> Examined:
         """Judge the statements of these graphs, moved to others, in one round of queries."""
         source = self.survey.source
-        copy = EmbeddedSource(
-            name=source.name, prefixes=source.prefixes, as_written=source.as_written
-        )
+
+        def moved() -> Iterator[Quad]:
+            for quad in source.statements():
+                for home in homes.get(quad.graph_name, ()):
+                    yield Quad(quad.subject, quad.predicate, quad.object, home)
+
         try:
-            copy.add(
-                Quad(quad.subject, quad.predicate, quad.object, home)
-                for quad in source.statements()
-                for home in homes.get(quad.graph_name, ())
-            )
+            copy = copy_like(source, moved())
         except IncompleteAnswer as error:
             reason = f"the graphs could not be fetched, to judge them together: {error}"
-            return Examined(
-                not_checked=[NotChecked(r, reason) for r in self.examine(copy, ()).rules]
-            )
+            rules = self.examine(copy_like(source, ()), ()).rules
+            return Examined(not_checked=[NotChecked(rule, reason) for rule in rules])
         return self.examine(copy, scopes(copy.graphs()))
 
 

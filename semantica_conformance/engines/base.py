@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import NamedTuple
 
-from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad
+from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad, RdfFormat
 
 from semantica_conformance.engines.scope import Graphs, Scope
 from semantica_conformance.engines.workers import workers
@@ -54,6 +54,8 @@ class Engine(ABC):
     """Whether trees see literals as they were written, and not as a store rewrote them."""
     literal_kinds: set[tuple[NamedNode, NamedNode]] | None = None
     """Each property that has literals, with their datatype, if that is known."""
+    spills: bool = False
+    """Whether it may hold more than fits in memory."""
 
     @abstractmethod
     def ask(self, query: Select, scope: Scope, *, vetted: bool = True) -> list[Row]:
@@ -182,3 +184,7 @@ class Writable(Engine):
 
     @abstractmethod
     def add(self, quads: Iterable[Quad]) -> None: ...
+
+    def skim(self, lines: bytes, syntax: RdfFormat) -> bool:
+        """The `Skim` for the reader of the quads that are being added."""
+        return False

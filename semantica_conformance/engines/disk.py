@@ -1,22 +1,25 @@
 """An on-disk store, for graphs larger than memory, that can be validated again without loading.
 
-The folder holds one Oxigraph store for each document, and a manifest that is written last.
+The folder holds one DuckDB file for each document, with the tables of `sql.layout`, and a manifest
+that is written last. Format 1 had an Oxigraph store in place of each file.
 """
 
 import json
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 from pyoxigraph import BlankNode, NamedNode, Store
 
 from semantica_conformance import progress
-from semantica_conformance.engines.embedded import EmbeddedSource, disguised
-from semantica_conformance.errors import ConformanceError
+from semantica_conformance.engines.base import Engine
+from semantica_conformance.engines.embedded import EmbeddedSource
+from semantica_conformance.errors import ConformanceError, IncompleteAnswer
 from semantica_conformance.files import local_path, replacing
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.inputs.syntaxes import BY_EXTENSION, extension
@@ -24,6 +27,8 @@ from semantica_conformance.rdf.vocabulary import SC
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
+
+    from semantica_conformance.engines.sql.duck import DuckEngine
 
 FORMAT_VERSION = 2
 _MANIFEST = "semantica-conformance-store.json"
@@ -35,10 +40,9 @@ _DOCUMENTS = "documents"
 class StoredDocument:
     name: str
     folder: str
+    """What its file is called, without the extension."""
     quads: int
     prefixes: dict[str, str]
-    literal_kinds: list[list[str]]
-    """Each property that has literals, with their datatype, which rules out some checks."""
     error: str | None = None
     """Why the document could not be loaded."""
     bundle_names: list[str] | None = None
@@ -61,8 +65,13 @@ class DiskStore:
         self._folder = local_path(folder)
         self._manifest = folder / _MANIFEST
         self._lock: BaseFileLock | None = None
+        self._version = FORMAT_VERSION
+        self._opened: WeakValueDictionary[str, DuckEngine] = WeakValueDictionary()
 
     def close(self) -> None:
+        for source in list(self._opened.values()):
+            source.close()
+        self._opened.clear()
         if self._lock:
             self._lock.release()
 
@@ -108,21 +117,23 @@ class DiskStore:
             lock.release()
             raise
 
-    def _load_one(self, document: Document, folder: str) -> StoredDocument:
+    def _load_one(self, document: Document, place: str) -> StoredDocument:
+        from semantica_conformance.engines.sql.duck import DuckEngine
+
         progress.doing(f"Loading {document.name} into {self._folder}")
-        store = Store(self._folder / _DOCUMENTS / folder)
-        kinds: set[tuple[NamedNode, NamedNode]] = set()
-        try:
-            store.bulk_extend(disguised(document.quads(), kinds))
-        except ConformanceError as error:
-            return StoredDocument(document.name, folder, 0, {}, [], str(error))
-        store.optimize()  # or each look-up would search one file for every batch that was loaded
-        store.flush()
-        listed = sorted([iri.value for iri in kind] for kind in kinds)
-        bundles = _names(document.bundles)
-        origins = [origin.saved() for origin in document.origins]
+        source = DuckEngine()
+        with closing(source):
+            try:
+                source.add(document.quads(source.skim))
+            except IncompleteAnswer:
+                raise
+            except ConformanceError as error:
+                return StoredDocument(document.name, place, 0, {}, str(error))
+            progress.doing(f"Writing {document.name} to {self._folder}")
+            source.save(self._file(place))
+        bundles, origins = _names(document.bundles), [each.saved() for each in document.origins]
         return StoredDocument(
-            document.name, folder, len(store), document.prefixes, listed, None, bundles, origins
+            document.name, place, source.size, document.prefixes, None, bundles, origins
         )
 
     def documents(self) -> list[StoredDocument]:
@@ -135,33 +146,69 @@ class DiskStore:
                     f"the last load into {self._folder} did not finish. "
                     "Name the files to load again"
                 )
-            return [self._migrated(document) for document in documents]
+            return self._migrated(documents) if self._version == 1 else documents
 
-    def _migrated(self, document: StoredDocument) -> StoredDocument:
-        """Format 1 names no bundles. Only the readers of PROV's own formats add the prefix sc."""
-        suffix = extension(Path(document.name))
-        may_be_prov = suffix in (".json", ".xml") or BY_EXTENSION.get(suffix, "").startswith("prov")
-        if document.bundle_names is None and may_be_prov and document.prefixes.get("sc") == SC.iri:
-            with suppress(ConformanceError):  # reported when its turn comes
-                graphs = self.open(document).store.named_graphs()
-                return replace(document, bundle_names=_names(graphs))
-        return document
+    def open(self, document: StoredDocument) -> Engine:
+        from semantica_conformance.engines.sql.duck import DuckEngine
 
-    def open(self, document: StoredDocument) -> EmbeddedSource:
         if document.error:
             raise ConformanceError(document.error)
+        # DuckDB opens a file only once.
+        if (source := self._opened.get(document.folder)) is None:
+            with self._reading():
+                if self._version == 1:
+                    source = self._read_format_1(document)
+                else:
+                    source = DuckEngine(file=self._file(document.folder))
+                _require_whole(source.size, document)
+            self._opened[document.folder] = source
+        source.name, source.prefixes = document.name, document.prefixes
+        source.bundles = document.bundles if self._version > 1 else _bundles_of(document, source)
+        return source
+
+    def _migrated(self, documents: Sequence[StoredDocument]) -> list[StoredDocument]:
+        """The old files go only once the manifest names the new ones.
+
+        A store that cannot be converted whole stays as it is, and is read anew each time.
+        """
+        migrated = []
         try:
-            store = Store.read_only(str(self._folder / _DOCUMENTS / document.folder))
-            if len(store) != document.quads:
-                raise RuntimeError("statements are missing")
-            kinds = {(NamedNode(p), NamedNode(datatype)) for p, datatype in document.literal_kinds}
+            for document in documents:
+                if not document.error:
+                    (file := self._file(document.folder)).touch()  # fails early if it is read-only
+                    for partial in (file, file.with_suffix(".duckdb.wal")):
+                        partial.unlink(missing_ok=True)
+                    progress.doing(f"Converting {document.name} in {self._folder}")
+                    with self._reading(), closing(self._read_format_1(document)) as source:
+                        _require_whole(source.size, document)
+                        source.save(file)
+                        bundles = _names(_bundles_of(document, source))
+                    document = replace(document, bundle_names=bundles)
+                migrated.append(document)
+            self._write_manifest(migrated)
+        except (ConformanceError, OSError):
+            return list(documents)
+        for document in documents:
+            shutil.rmtree(self._folder / _DOCUMENTS / document.folder, ignore_errors=True)
+        return migrated
+
+    def _read_format_1(self, document: StoredDocument) -> "DuckEngine":
+        from semantica_conformance.engines.sql.duck import DuckEngine
+
+        old = Store.read_only(str(self._folder / _DOCUMENTS / document.folder))
+        source = DuckEngine()
+        source.add(EmbeddedSource(old, as_written=True).statements())
+        return source
+
+    def _file(self, place: str) -> Path:
+        return self._folder / _DOCUMENTS / f"{place}.duckdb"
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
         except (OSError, RuntimeError, ValueError) as error:
             raise ConformanceError(f"{self._folder} is damaged, load it again: {error}") from error
-        source = EmbeddedSource(
-            store, name=document.name, prefixes=document.prefixes, as_written=True
-        )
-        source.literal_kinds, source.bundles = kinds, document.bundles
-        return source
 
     def _read_manifest(self) -> list[StoredDocument] | None:
         try:
@@ -171,7 +218,11 @@ class DiskStore:
                     f"{self._folder} has store format {manifest['format']}, and this version "
                     f"reads up to format {FORMAT_VERSION}. Upgrade semantica-conformance"
                 )
-            entries = manifest["documents"]
+            self._version, entries = manifest["format"], manifest["documents"]
+            for entry in entries if entries and self._version == 1 else ():
+                del entry["literal_kinds"]
+            for entry in entries or ():
+                int(entry["folder"])  # or it could name a place outside the store
             return None if entries is None else [StoredDocument(**entry) for entry in entries]
         except (ValueError, KeyError, TypeError) as error:
             raise ConformanceError(f"{self._manifest} is damaged: delete the folder") from error
@@ -180,7 +231,21 @@ class DiskStore:
         entries = None if documents is None else list(map(asdict, documents))
         with replacing(self._manifest) as stream:
             stream.write(json.dumps({"format": FORMAT_VERSION, "documents": entries}).encode())
+        self._version = FORMAT_VERSION
 
 
 def _names(graphs: Iterable[NamedNode | BlankNode]) -> list[str]:
     return sorted(str(graph).strip("<>") for graph in graphs)
+
+
+def _require_whole(size: int, document: StoredDocument) -> None:
+    if size != document.quads:
+        raise ValueError("statements are missing")
+
+
+def _bundles_of(document: StoredDocument, source: Engine) -> set[NamedNode | BlankNode]:
+    """Format 1 names none. Only the readers of PROV's own formats add the prefix sc."""
+    suffix = extension(Path(document.name))
+    may_be_prov = suffix in (".json", ".xml") or BY_EXTENSION.get(suffix, "").startswith("prov")
+    is_prov = may_be_prov and document.prefixes.get("sc") == SC.iri
+    return set(source.graphs().named) if is_prov else set()

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad, QuerySolutions, Store
 
-from semantica_conformance.engines.base import Engine, Writable
+from semantica_conformance.engines.base import Writable
 from semantica_conformance.engines.literals import DisguisedSpelling, disguised_datatype, reveal
 from semantica_conformance.engines.scope import Graphs, Scope
 from semantica_conformance.engines.scoping import scoped
@@ -168,16 +168,6 @@ def opened_copy(quads: Iterator[Quad]) -> Iterator[Callable[[str], list[Row]]]:
     """As `Engine.opened`."""
     with copy_of(quads, as_written=False) as copy:
         yield copy.select
-
-
-def writable(engine: Engine, *, in_place: bool) -> Writable:
-    """The engine itself if it may be written to and can be, and otherwise a copy."""
-    if in_place and isinstance(engine, Writable):
-        return engine
-    copy = EmbeddedSource(name=engine.name, prefixes=engine.prefixes, as_written=engine.as_written)
-    copy.add(engine.statements())
-    copy.bundles = engine.surveyed().bundles
-    return copy
 
 
 def disguised(

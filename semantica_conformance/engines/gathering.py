@@ -19,6 +19,7 @@ from semantica_conformance.inputs.folders import list_folder
 from semantica_conformance.inputs.merging import Merged
 from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.reading import STANDARD_INPUT, Document
+from semantica_conformance.inputs.turtle.documents import Skim
 from semantica_conformance.rdf.terms import GraphName
 
 if TYPE_CHECKING:
@@ -72,6 +73,8 @@ def gather(
     require_engine(engine)
     if not inputs and endpoint is None and store is None:
         raise ConformanceError("nothing to check: name a file, a folder, '-' or an endpoint")
+    if store is not None and engine not in ("auto", "duckdb"):
+        raise ConformanceError(f"a store is held by DuckDB: leave out --store or --engine {engine}")
     found = Gathered(engine=engine)
     sources = [one for given in inputs for one in _expanded(given, reader, exclude, found)]
     if endpoint is not None:
@@ -125,7 +128,7 @@ class _Opened:
     def origins(self) -> Sequence[Origin]:
         return self.pending.origins
 
-    def quads(self) -> Iterator[Quad]:
+    def quads(self, skim: Skim | None = None) -> Iterator[Quad]:
         return self._source.statements()
 
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cache
 from typing import Protocol
 
-from pyoxigraph import BlankNode, NamedNode, Quad
+from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat
 
 from semantica_conformance.inputs.blank_nodes import relabelled
 from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.reading import STANDARD_INPUT, Document
+from semantica_conformance.inputs.turtle.documents import Skim
 
 
 class Part(Protocol):
@@ -21,7 +22,7 @@ class Part(Protocol):
     @property
     def origins(self) -> Sequence[Origin]: ...
 
-    def quads(self) -> Iterator[Quad]: ...
+    def quads(self, skim: Skim | None = None) -> Iterator[Quad]: ...
 
 
 class Merged(Document):
@@ -34,7 +35,10 @@ class Merged(Document):
         self._parts = parts
         self.origins = [one for part in parts for one in part.origins]
 
-    def quads(self) -> Iterator[Quad]:
+    def quads(self, skim: Skim | None = None) -> Iterator[Quad]:
+        def without_labels(lines: bytes, syntax: RdfFormat) -> bool:
+            return skim is not None and b"_:" not in lines and skim(lines, syntax)
+
         taken: set[BlankNode] = set()
         for part in self._parts:
 
@@ -45,7 +49,7 @@ class Merged(Document):
                 taken.add(own)
                 return own
 
-            yield from relabelled(part.quads(), label)
+            yield from relabelled(part.quads(without_labels), label)
             self.bundles.update(label(g) if isinstance(g, BlankNode) else g for g in part.bundles)
             for prefix, namespace in part.prefixes.items():
                 self.prefixes.setdefault(prefix, namespace)

@@ -15,7 +15,7 @@ from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.read_errors import explained
 from semantica_conformance.inputs.streams import opened
 from semantica_conformance.inputs.syntaxes import SYNTAXES, Family
-from semantica_conformance.inputs.turtle.documents import turtle_quads
+from semantica_conformance.inputs.turtle.documents import Skim, turtle_quads
 
 STANDARD_INPUT = "-"
 
@@ -46,15 +46,18 @@ class Document:
         self._contexts = {url: str(file) for url, file in (contexts or {}).items()}
         self.origins = [Origin(self.name, self.base, self._syntax, self._extension, self._contexts)]
 
-    def quads(self) -> Iterator[Quad]:
-        """The parser's own output: in RDF, literals and blank node labels are as written."""
+    def quads(self, skim: Skim | None = None) -> Iterator[Quad]:
+        """The parser's own output: in RDF, literals and blank node labels are as written.
+
+        What `skim` takes is left out. A subclass that must see every statement does not pass it on.
+        """
         head = b""
         try:
             with opened(self.path, self.origins[0]) as (head, stream):
                 family = syntaxes.family(self._syntax, self._extension, head)
                 if family is Family.TURTLE:
                     syntax = syntaxes.turtle_format(self._syntax, head)
-                    yield from turtle_quads(stream, syntax, self.base, self._declared)
+                    yield from turtle_quads(stream, syntax, self.base, self._declared, skim)
                 else:
                     yield from self._read_whole(stream, family)
             yield from self._declared.mendings.traces()

@@ -1,5 +1,6 @@
 """The bytes of a file or of standard input, decompressed and without a byte order mark."""
 
+import os
 import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, cast
 
+from semantica_conformance import progress
 from semantica_conformance.files import local_path
 from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.read_errors import ReadError
@@ -83,7 +85,11 @@ def opened(
         local_path(path).open("rb") if path else nullcontext(cast(BufferedReader, sys.stdin.buffer))
     )
     with opening as file:
-        yield unpacked(origin.remembered(file, path, _blocks(file)) if origin else _blocks(file))
+        blocks: Iterable[bytes] = _blocks(file)
+        if origin:
+            size = os.fstat(file.fileno()).st_size if path else 0
+            blocks = progress.reading(origin.name, origin.remembered(file, path, blocks), size)
+        yield unpacked(blocks)
 
 
 def _blocks(file: BufferedReader) -> Iterator[bytes]:

@@ -30,6 +30,9 @@ class Crosschecked(DuckEngine):
         self.twin.add(quads)
         super().add(quads)
 
+    def skim(self, lines, syntax):
+        return False
+
     def ask(self, query, scope, *, vetted=True):
         rows, expected = super().ask(query, scope), self.twin.ask(query, scope)
         if query.limit is None:

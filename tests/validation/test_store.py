@@ -7,12 +7,14 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
-from pyoxigraph import NamedNode
+from pyoxigraph import NamedNode, Store
 
 from semantica_conformance import progress
 from semantica_conformance.engines.disk import DiskStore
+from semantica_conformance.engines.embedded import disguised
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.resources import bundled
@@ -90,7 +92,7 @@ def test_an_interrupted_load_is_refused(tmp_path, stop):
 
 def test_a_store_that_lost_its_files_is_refused(tmp_path):
     validate(BROKEN, store=tmp_path)
-    for table in tmp_path.rglob("*.sst"):
+    for table in tmp_path.rglob("*.duckdb"):
         table.unlink()
     (result,) = validate(store=tmp_path).results
     assert (result.verdict, "damaged" in result.reason) == ("error", True)
@@ -128,19 +130,73 @@ def test_a_store_stays_locked_while_it_is_judged(tmp_path, monkeypatch):
     assert len(refused) >= 2
 
 
+def test_a_store_with_a_spoilt_file_never_passes(tmp_path):
+    validate(BROKEN, store=tmp_path)
+    [file] = tmp_path.rglob("*.duckdb")
+    whole = file.read_bytes()
+    for spoilt in (b"", whole[:20_000], whole[:12_288] + bytes(len(whole) - 12_288)):
+        file.write_bytes(spoilt)
+        (result,) = validate(store=tmp_path).results
+        assert (result.verdict, "damaged" in result.reason) == ("error", True)
+
+
+def store_in_format_1(folder, *paths):
+    (folder / "documents").mkdir(parents=True)
+    entries = []
+    for number, document in enumerate(map(Document, paths)):
+        store = Store(folder / "documents" / str(number))
+        store.extend(disguised(document.quads()))
+        store.flush()
+        about = {"name": document.name, "folder": str(number), "quads": len(store), "error": None}
+        entries.append(about | {"prefixes": document.prefixes, "literal_kinds": []})
+    (folder / MANIFEST).write_text(json.dumps({"format": 1, "documents": entries}))
+    return folder
+
+
+def held(folder):
+    with closing(DiskStore(folder)) as store:
+        sources = list(map(store.open, store.documents()))
+        return [(set(each.statements()), each.graphs().bundles) for each in sources]
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_store_knows_the_bundles_of_a_prov_document(version, tmp_path):
     text = "document prefix ex <urn:ex:> bundle ex:b entity(ex:e) endBundle endDocument"
     (path := tmp_path / "a.provn").write_text(text)
     trig = written(tmp_path, ":g { :e a prov:Entity }")
-    DiskStore(folder := tmp_path / "store").load([Document(path), Document(trig)])
     if version == 1:
-        entries = json.loads((folder / MANIFEST).read_text())["documents"]
-        for entry in entries:
-            del entry["bundle_names"]
-        (folder / MANIFEST).write_text(json.dumps({"format": 1, "documents": entries}))
-    stored = DiskStore(folder).documents()
-    assert [each.bundles for each in stored] == [{NamedNode("urn:ex:b")}, set()]
+        store_in_format_1(tmp_path / "store", path, trig)
+    else:
+        validate(path, trig, store=tmp_path / "store")
+    for _ in range(2):
+        assert [bundles for _, bundles in held(tmp_path / "store")] == [
+            {NamedNode("urn:ex:b")},
+            set(),
+        ]
+
+
+@pytest.mark.parametrize("is_disk_full", [False, True])
+def test_format_1_is_converted_whole_or_not_at_all(is_disk_full, tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError("No space left on device")
+
+    path = written(tmp_path, ':g { _:a :p "01"^^xsd:int, 1.50, "a\\tb"@en } _:a :p 1 .')
+    folder = store_in_format_1(tmp_path / "store", path)
+    if is_disk_full:
+        monkeypatch.setattr(DiskStore, "_write_manifest", fail)
+    for _ in range(2):
+        assert held(folder) == [(set(Document(path).quads()), set())]
+    assert json.loads((folder / MANIFEST).read_text())["format"] == (1 if is_disk_full else 2)
+    assert (folder / "documents" / "0").exists() == is_disk_full
+
+
+def test_a_damaged_store_in_format_1_is_refused_and_kept(tmp_path):
+    folder = store_in_format_1(tmp_path, SOUND, BROKEN)
+    manifest = json.loads((folder / MANIFEST).read_text())
+    manifest["documents"][1]["quads"] += 1
+    (folder / MANIFEST).write_text(json.dumps(manifest))
+    assert [each.verdict for each in validate(store=folder).results] == ["valid", "error"]
+    assert json.loads((folder / MANIFEST).read_text()) == manifest
 
 
 def test_a_store_is_free_as_soon_as_the_call_returns(tmp_path):

@@ -24,7 +24,7 @@ from semantica_conformance.checks.profiles import Survey
 from semantica_conformance.checks.stored_times import cut_times
 from semantica_conformance.checks.wording import Wording
 from semantica_conformance.engines.base import Engine
-from semantica_conformance.engines.embedded import writable
+from semantica_conformance.engines.loading import writable
 from semantica_conformance.engines.scope import Scope, scopes
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.rdf.naming import Namer

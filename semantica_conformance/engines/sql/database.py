@@ -26,19 +26,19 @@ _SETTINGS = {
     "disabled_optimizers": "join_order",
 }
 
+_lock = threading.Lock()
+_living: "weakref.WeakValueDictionary[object, Database]" = weakref.WeakValueDictionary()
+
 Cursor = duckdb.DuckDBPyConnection
 
 
 class Database:
-    _lock = threading.Lock()
-    _living: "weakref.WeakValueDictionary[object, Database]" = weakref.WeakValueDictionary()
-
     @classmethod
     def shared(cls) -> "Database":
         chosen = _chosen_megabytes()
-        with cls._lock:
-            if (found := cls._living.get(key := (os.getpid(), chosen))) is None:
-                found = cls._living[key] = cls(chosen)
+        with _lock:
+            if (found := _living.get(key := (os.getpid(), chosen))) is None:
+                found = _living[key] = cls(chosen)
             return found
 
     def __init__(self, megabytes: int | None) -> None:

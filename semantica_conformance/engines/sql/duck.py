@@ -54,19 +54,28 @@ _SORTING = "CREATE OR REPLACE TABLE statements AS SELECT DISTINCT * FROM stateme
 
 class DuckEngine(SqlEngine, Writable):
     def __init__(self, name: str = "graph", file: Path | None = None) -> None:
-        """Empty, or else to read what `save` wrote."""
+        """Empty, or else to read what `save` wrote. If that is damaged, raises `ValueError`."""
         super().__init__(name)
         self._database, self._catalog = Database.shared(), f"graph{next(_NAMES)}"
         self._numbering: Numbering | None = None
-        place = quoted(str(file.absolute()) if file else ":memory:")
-        with self._database.cursor() as cursor:
-            mode = " (TYPE duckdb, READ_ONLY)" * bool(file)
-            cursor.execute(f"ATTACH {place} AS {self._catalog}{mode}")
-            self.close = weakref.finalize(self, _detach, self._database, self._catalog)
-            self.close.atexit = False
-            if not file:
-                cursor.execute(f"USE {self._catalog}; {_TABLES}")
-        self._describe()
+        self.close = weakref.finalize(self, _detach, self._database, self._catalog)
+        self.close.atexit = False
+        self.size, self.literal_kinds = 0, set()
+        if file is None:
+            with self._database.cursor() as cursor:
+                cursor.execute(f"ATTACH ':memory:' AS {self._catalog}; USE {self._catalog}")
+                cursor.execute(_TABLES)
+            return
+        try:
+            with self._database.cursor() as cursor:
+                place = quoted(str(file.absolute()))
+                cursor.execute(f"ATTACH {place} AS {self._catalog} (TYPE duckdb, READ_ONLY)")
+            self._describe()
+        except (duckdb.Error, Untranslatable, IncompleteAnswer) as error:
+            self.close()
+            if isinstance(error.__cause__, duckdb.OutOfMemoryException):
+                raise
+            raise ValueError(str(error.__cause__ or error).partition("\n")[0]) from error
 
     def add(self, quads: Iterable[Quad]) -> None:
         """The database takes in one batch while the next is being read."""
@@ -95,7 +104,6 @@ class DuckEngine(SqlEngine, Writable):
         self._describe()
 
     def skim(self, lines: bytes, syntax: RdfFormat) -> bool:
-        """For the reader of the quads that are being added. See `Document.quads`."""
         return self._numbering is not None and self._numbering.skim(lines, syntax)
 
     def save(self, file: Path) -> None:
@@ -132,7 +140,7 @@ class DuckEngine(SqlEngine, Writable):
         self.forget()
         [(self.size,)] = self.rows("SELECT count(*) FROM statements")
         self._database.expect(self.size)
-        self.literal_kinds = self.held_literal_kinds() if self.size else set()
+        self.literal_kinds = self.held_literal_kinds()
 
     @contextmanager
     def _answering(self, sql: str) -> Iterator[Cursor]:

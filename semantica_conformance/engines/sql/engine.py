@@ -37,7 +37,7 @@ _AS_TERM: dict[Sort, Callable[..., Term]] = {
 class SqlEngine(Engine):
     """Holds statements in the tables of `layout`. What SQL cannot answer, an Oxigraph copy does."""
 
-    as_written = True
+    as_written = spills = True
     dialect = Dialect()
     bundles: Set[GraphName] = frozenset()
 

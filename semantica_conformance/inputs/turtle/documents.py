@@ -1,7 +1,7 @@
 """Reads Turtle, TriG, N-Triples and N-Quads, as a stream."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from io import BufferedReader
 
 from pyoxigraph import Quad, RdfFormat, parse
@@ -18,12 +18,22 @@ _OPENER = b"<<("
 # bracket and no string, other than within an IRI, an escape or a comment.
 _WITHOUT_CLOSER = re.compile(rb"""(?:[^)"'<#\\]++|<<\(|<[^<>\s]*+>|#[^\r\n]*+|\\.?|<)*+(.?)""")
 
+Skim = Callable[[bytes, RdfFormat], bool]
+"""Is offered whole lines of N-Triples or N-Quads, and says whether it took their statements."""
+
 
 def turtle_quads(
-    stream: BufferedReader, syntax: RdfFormat, base: str, declared: Declarations
+    stream: BufferedReader,
+    syntax: RdfFormat,
+    base: str,
+    declared: Declarations,
+    skim: Skim | None = None,
 ) -> Iterator[Quad]:
     tags = Tags(declared.mendings)
-    parser = parse(stream_of(map(tags.swapped, _shallow_blocks(stream))), syntax, base_iri=base)
+    blocks = blocks_of_lines(stream)
+    if skim and syntax in (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS):
+        blocks = _skimmed(blocks, syntax, skim)
+    parser = parse(stream_of(map(tags.swapped, _shallow(blocks))), syntax, base_iri=base)
     yield from tags.restored(parser)
     declared.prefixes.update(parser.prefixes)
 
@@ -34,10 +44,18 @@ def quads_in(text: str, syntax: RdfFormat, base: str | None = None) -> Iterator[
     return tags.restored(parse(tags.swapped(text.encode()), syntax, base_iri=base))
 
 
-def _shallow_blocks(stream: BufferedReader) -> Iterator[bytes]:
+def _skimmed(blocks: Iterable[bytes], syntax: RdfFormat, skim: Skim) -> Iterator[bytes]:
+    """Lines that were taken are left empty, so that an error in a later one keeps its number."""
+    starts_a_line = True
+    for block in blocks:
+        yield b"\n" * block.count(b"\n") if starts_a_line and skim(block, syntax) else block
+        starts_a_line = block.endswith(b"\n")
+
+
+def _shallow(blocks: Iterable[bytes]) -> Iterator[bytes]:
     """Oxigraph recurses into RDF 1.2 triple terms, and deep ones would crash the process."""
     depth = 0
-    for block in blocks_of_lines(stream):
+    for block in blocks:
         # A search for one byte is many times faster than one for three.
         if depth or (b"(" in block and _OPENER in block):
             for stretch in _WITHOUT_CLOSER.finditer(block):
