@@ -4,6 +4,7 @@ from itertools import count
 
 from pyoxigraph import Literal, Variable
 
+from semantica_conformance.engines.tables import with_tables_joined
 from semantica_conformance.rdf.lexical import LEXICAL_FORMS
 from semantica_conformance.rdf.terms import Row
 from semantica_conformance.rdf.vocabulary import SC, XSD
@@ -44,8 +45,11 @@ class Spelling(Pass):
         self._exists_depth = 0
 
     def spelt(self, query: Select) -> Select:
-        spelt: Select = self.visit(query)
+        spelt: Select = self.visit(self.without_tables(query))
         return spelt
+
+    def without_tables(self, query: Select) -> Select:
+        return with_tables_joined(query)
 
     def restored(self, rows: list[Row]) -> list[Row]:
         """The answer to the query, from the answer to its spelling."""

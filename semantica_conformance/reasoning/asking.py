@@ -19,6 +19,7 @@ from semantica_conformance.sparql.tree import (
     Atom,
     Bind,
     Select,
+    Table,
     distinct,
     group,
 )
@@ -44,7 +45,11 @@ class Answer:
         for marker, atoms in self.traces.items():
             if (choice := row.get(marker)) is not None:
                 subject, predicate, value = (
-                    row[slot.value] if type(slot) is Variable else slot
+                    row[slot.value]
+                    if type(slot) is Variable
+                    else row[slot.variable.value]
+                    if type(slot) is Table
+                    else slot
                     for slot in atoms[int(cast(Literal, choice).value)]
                 )
                 found[marker] = Triple(cast(NamedNode, subject), cast(NamedNode, predicate), value)

@@ -1,12 +1,13 @@
 """Rewrites a check so that it sees entailed statements, without writing to the source.
 
-Each triple pattern becomes a union of the ways to say it that the graph really uses.
+Each triple pattern becomes a union of the ways to say it that the graph really uses. Where
+many differ only in their property or class, they are one pattern with a `Table`.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -29,10 +30,14 @@ from semantica_conformance.sparql.tree import (
     S,
     Select,
     Slot,
+    Table,
     Union,
     Witness,
     union,
 )
+
+MOST_BRANCHES = 32
+"""Up to this many properties or classes are looked up one by one, which spares a join."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,8 @@ class Rewriter:
             views = usable
         for view in views:
             self.views[view.property].append(view)
-        self.live_steps = frozenset(Step(p, inverse) for p in known for inverse in (False, True))
+        self.spellings = cache(self._spellings)
+        self.typings = cache(self._typings)
 
     def rewrite(self, query: Select, *, traced: bool = False) -> Select | None:
         """The query to ask, or None if the graph lacks the terms that a match would need.
@@ -88,6 +94,56 @@ class Rewriter:
         columns = dict.fromkeys([*query.columns, *(v for m in marked for v in find(m, Variable))])
         return replace(query, columns=tuple(columns), modifier="DISTINCT")
 
+    def _spellings(self, predicate: NamedNode) -> "_Spellings":
+        steps = _steps(self.entailment, predicate)
+        views = [
+            (view, step)
+            for view, step in self._views_along(steps)
+            if not view.restates(steps, inverse=step.inverse)
+        ]
+        return _Spellings(*self._used(steps), views)
+
+    def _typings(self, kind: NamedNode) -> tuple[list[tuple[Step, frozenset[Term]]], "_Spellings"]:
+        """The steps that state a class, each with its classes, and the steps that imply it."""
+        stated_only, unspecific = kind.value.startswith(STATED), kind.value.startswith(ONLY)
+        if stated_only or unspecific:
+            kind = PROV[kind.value.removeprefix(STATED).removeprefix(ONLY)]
+        classes = self.entailment.subclasses(kind)
+        steps = frozenset() if stated_only else self.entailment.typing_steps(kind)
+        if unspecific:
+            classes -= self.entailment.subclasses(SC.SpecificRelation)
+            steps -= self.entailment.typing_steps(SC.SpecificRelation)
+        named: frozenset[Term] = frozenset(c for c in classes if type(c) is NamedNode)
+        stated = [
+            (step, named & self.census.classes if step == Step(RDF.type) else named)
+            for step in self.entailment.type_properties()
+            if step.property in self.census.properties
+        ]
+        views = [
+            (view, step)
+            for view, step in self._views_along(steps)
+            if not view.already_types(O if step.inverse else S, classes, steps)
+        ]
+        return stated, _Spellings(*self._used(steps), views)
+
+    def _used(self, steps: frozenset[Step]) -> tuple[frozenset[Term], frozenset[Term]]:
+        used = self.census.properties
+        forwards = used.intersection([step.property for step in steps if not step.inverse])
+        return forwards, used.intersection([step.property for step in steps if step.inverse])
+
+    def _views_along(self, steps: frozenset[Step]) -> Iterator[tuple[View, Step]]:
+        for derived, views in self.views.items():
+            for step in (Step(derived), Step(derived, inverse=True)):
+                yield from ((view, step) for view in views if step in steps)
+
+
+class _Spellings(NamedTuple):
+    """What links a start to an end in one graph."""
+
+    forwards: frozenset[Term]
+    backwards: frozenset[Term]
+    views: list[tuple[View, Step]]
+
 
 class _NoMatch(Exception):
     """A pattern that its group cannot do without matches nothing in this graph."""
@@ -98,7 +154,6 @@ class _Expansion(Pass):
 
     def __init__(self, rewriter: Rewriter) -> None:
         self._rewriter = rewriter
-        self._entailment = rewriter.entailment
         self._numbers = count()
         self._traced = False
         self._unfolding: list[View] = []
@@ -136,7 +191,7 @@ class _Expansion(Pass):
         ways = sorted(set(self._ways(atom)), key=_order)
         sources = tuple(way for way in ways if isinstance(way, Atom))
         stated: Pattern | None = sources[0] if sources else None
-        if len(sources) > 1 or (sources and self._traced):
+        if len(sources) > 1 or (sources and (self._traced or Table in map(type, sources[0]))):
             stated = AnyOf(sources, self._fresh() if self._traced else None)
         return _some([stated, *(self._unfold(way) for way in ways if not isinstance(way, Atom))])
 
@@ -169,47 +224,24 @@ class _Expansion(Pass):
         if not isinstance(predicate, NamedNode):
             yield atom
         elif predicate == RDF.type and isinstance(value, NamedNode):
-            yield from self._ways_to_be(subject, value)
+            stated, implied = self._rewriter.typings(value)
+            for step, classes in stated:
+                for kind in self._slots(classes):
+                    start, end = (kind, subject) if step.inverse else (subject, kind)
+                    yield Atom(start, step.property, end)
+            yield from self._links(implied, subject, self._fresh())
         else:
-            steps = _steps(self._entailment, predicate)
-            for step in self._useful(steps):
-                yield from self._stated(step, subject, value)
-                for view in self._views(step):
-                    if not view.restates(steps, inverse=step.inverse):
-                        yield _ViewUse.along(view, step, subject, value)
+            yield from self._links(self._rewriter.spellings(predicate), subject, value)
 
-    def _ways_to_be(self, node: Slot, kind: NamedNode) -> Iterator["Atom | _ViewUse"]:
-        stated_only, unspecific = kind.value.startswith(STATED), kind.value.startswith(ONLY)
-        if stated_only or unspecific:
-            kind = PROV[kind.value.removeprefix(STATED).removeprefix(ONLY)]
-        classes, steps = self._entailment.subclasses(kind), self._entailment.typing_steps(kind)
-        if unspecific:
-            classes -= self._entailment.subclasses(SC.SpecificRelation)
-            steps -= self._entailment.typing_steps(SC.SpecificRelation)
-        for step in self._entailment.type_properties():
-            is_counted = step == Step(RDF.type)
-            for subclass in classes & self._rewriter.census.classes if is_counted else classes:
-                if isinstance(subclass, NamedNode):
-                    yield from self._stated(step, node, subclass)
-        if stated_only:
-            return
-        other = self._fresh()
-        for step in self._useful(steps):
-            yield from self._stated(step, node, other)
-            for view in self._views(step):
-                if not view.already_types(O if step.inverse else S, classes, steps):
-                    yield _ViewUse.along(view, step, node, other)
+    def _links(self, spellings: _Spellings, start: Slot, end: Slot) -> Iterator["Atom | _ViewUse"]:
+        yield from (Atom(start, each, end) for each in self._slots(spellings.forwards))
+        yield from (Atom(end, each, start) for each in self._slots(spellings.backwards))
+        for view, step in spellings.views:
+            if view not in self._unfolding:
+                yield _ViewUse.along(view, step, start, end)
 
-    def _useful(self, steps: frozenset[Step]) -> frozenset[Step]:
-        return steps & self._rewriter.live_steps
-
-    def _stated(self, step: Step, start: Slot, end: Slot) -> Iterator[Atom]:
-        if step.property in self._rewriter.census.properties:
-            subject, value = (end, start) if step.inverse else (start, end)
-            yield Atom(subject, step.property, value)
-
-    def _views(self, step: Step) -> list[View]:
-        return [v for v in self._rewriter.views.get(step.property, ()) if v not in self._unfolding]
+    def _slots(self, terms: frozenset[Term]) -> Iterable[Slot]:
+        return [Table(self._fresh(), terms)] if len(terms) > MOST_BRANCHES else terms
 
 
 @lru_cache(maxsize=1024)
@@ -256,5 +288,5 @@ def _some(patterns: Iterable[Pattern | None]) -> Pattern:
 def _order(way: "Atom | _ViewUse") -> tuple[str, ...]:
     """Makes the query, and so the order of witnesses, the same in every run."""
     if isinstance(way, Atom):
-        return tuple(map(str, way))
+        return tuple(str(slot.variable if type(slot) is Table else slot) for slot in way)
     return way.view.key, str(way.subject)

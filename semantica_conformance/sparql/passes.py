@@ -1,18 +1,19 @@
 """Walks query trees, and turns them into other trees."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar, TypeVar
 
 from pyoxigraph import Literal, Variable
 
 from semantica_conformance.sparql import tree
-from semantica_conformance.sparql.tree import Aggregate, Node, Select, Slot
+from semantica_conformance.sparql.tree import Aggregate, Atom, Node, Select, Slot, Table
 
 Kind = TypeVar("Kind")
 
 _HOOKS: dict[type, str] = {
     Variable: "on_variable",
     Literal: "on_literal",
+    tree.Table: "on_table",
     tree.Call: "on_call",
     tree.Aggregate: "on_aggregate",
     tree.Exists: "on_exists",
@@ -73,7 +74,7 @@ def children(node: Node) -> Iterator[Node]:
         value = getattr(node, name)
         if type(value) is tuple:
             yield from value
-        elif not isinstance(value, str | int | None):
+        elif not isinstance(value, str | int | frozenset | None):
             yield value
 
 
@@ -88,6 +89,13 @@ def find(node: Node, kind: type[Kind]) -> Iterator[Kind]:
             waiting += each[::-1]
         elif fields := _FIELDS.get(type(each)):
             waiting += [getattr(each, name) for name in fields[::-1]]
+
+
+def predicates(atoms: Iterable[Atom]) -> set[Slot]:
+    """Those of the patterns, with each `Table` taken apart."""
+    slots = {atom.predicate for atom in atoms}
+    tables = {slot.terms for slot in slots if type(slot) is Table}
+    return {slot for slot in slots if type(slot) is not Table}.union(*tables)
 
 
 def aggregates(query: Select) -> bool:

@@ -1,6 +1,6 @@
 """The query tree: SPARQL's graph patterns and expressions as values, which no one changes.
 
-Each node means what it means in SPARQL 1.1. Only `AnyOf` and `Witness` are the toolkit's own.
+Each node means what it means in SPARQL 1.1. `AnyOf`, `Table` and `Witness` are the toolkit's own.
 """
 
 from collections.abc import Iterable
@@ -11,7 +11,6 @@ from pyoxigraph import NamedNode, Variable
 
 from semantica_conformance.rdf.terms import Term
 
-Slot: TypeAlias = Variable | Term
 S, P, O = Variable("s"), Variable("p"), Variable("o")  # noqa: E741
 
 
@@ -26,6 +25,19 @@ class _Value:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}{tuple(vars(self).values())}"
+
+
+@dataclass(eq=False, repr=False)
+class Table(_Value):
+    """Any of many properties or classes. Only the atoms of an `AnyOf` hold one."""
+
+    variable: Variable
+    """Is bound to the one that matched."""
+    terms: frozenset[Term]
+    """No pass walks them, so a tree is as small for a large vocabulary as for any other."""
+
+
+Slot: TypeAlias = Variable | Term | Table
 
 
 @dataclass(eq=False, repr=False)

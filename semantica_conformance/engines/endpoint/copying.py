@@ -17,7 +17,7 @@ from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.progress import doing
 from semantica_conformance.rdf.terms import GraphName, Row, Term
 from semantica_conformance.rdf.vocabulary import RDF, SC
-from semantica_conformance.sparql.passes import find
+from semantica_conformance.sparql.passes import find, predicates
 from semantica_conformance.sparql.printer import printed
 from semantica_conformance.sparql.tree import (
     ANY_STATEMENT,
@@ -49,8 +49,8 @@ Properties = frozenset[Term] | None
 
 
 def properties_read(query: Select) -> Properties:
-    read = {atom.predicate for atom in find(query, Atom) if atom != ANY_STATEMENT}
-    named = frozenset(each for each in read if not isinstance(each, Variable))
+    read = predicates(atom for atom in find(query, Atom) if atom != ANY_STATEMENT)
+    named = frozenset(each for each in read if isinstance(each, NamedNode))
     return named if len(named) == len(read) else None
 
 

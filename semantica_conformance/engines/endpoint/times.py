@@ -10,7 +10,7 @@ from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.endpoint.paging import QueryRefused
 from semantica_conformance.rdf.terms import Row
 from semantica_conformance.rdf.vocabulary import SC, XSD
-from semantica_conformance.sparql.passes import find
+from semantica_conformance.sparql.passes import find, predicates
 from semantica_conformance.sparql.tree import Atom, Bind, Call, Filter, O, S, Select, call, distinct
 
 KINDS = {
@@ -79,7 +79,7 @@ def compared(query: Select) -> set[NamedNode | None]:
     """The properties whose values the query reads as times, and None if it computes some."""
     found: set[NamedNode | None] = set()
     for time in {each.arguments[0] for each in find(query, Call) if each.function == SC.instant}:
-        read = {atom.predicate for atom in find(query, Atom) if atom.object == time}
+        read = predicates(atom for atom in find(query, Atom) if atom.object == time)
         found |= {each if isinstance(each, NamedNode) else None for each in read} or {None}
     return found
 

@@ -51,6 +51,7 @@ from semantica_conformance.sparql.tree import (
     Part,
     Select,
     Slot,
+    Table,
     Union,
     Values,
 )
@@ -267,7 +268,11 @@ class _Compiler:
             frame.conditions.append(f"{name}.g <> {DEFAULT_GRAPH}")
         mark = str(marks[0]) if marks else ""
         for column, options in slots:
-            if not isinstance(first := options[0], Variable):
+            if isinstance(first := options[0], Table):
+                listed = map(self.numbers.__getitem__, first.terms)
+                frame.conditions.append(self.dialect.among(column, listed))
+                frame.bindings[first.variable] = Value(Sort.STORED, (column,), True)
+            elif not isinstance(first, Variable):
                 numbers = [str(self.numbers[option]) for option in options]  # type: ignore[index]
                 frame.conditions.append(_one_of(column, numbers))
                 if marks and numbers[1:]:
@@ -290,12 +295,13 @@ class _Compiler:
         return [_one_of(column, graphs + [str(DEFAULT_GRAPH)] * (scope.default or not graphs))]
 
     def _any_of(self, choice: AnyOf) -> Frame:
-        """A thousand subproperties or subclasses are one scan, for a list of numbers."""
+        """Subproperties or subclasses are one scan, for a list of numbers."""
         scans: dict[tuple[object, ...], dict[Atom, int]] = defaultdict(dict)
         for mark, atom in enumerate(choice.atoms):
             varying = next((n for n in (2, 1) if not isinstance(atom[n], Variable)), None)
             shape = tuple(None if n == varying else slot for n, slot in enumerate(atom))
-            scans[(mark,) if atom in scans.get(shape, ()) else shape][atom] = mark
+            is_apart = Table in map(type, atom) or atom in scans.get(shape, ())
+            scans[(mark,) if is_apart else shape][atom] = mark
         return self._union(
             [self._atoms(list(scan), list(scan.values()), choice.marker) for scan in scans.values()]
         )

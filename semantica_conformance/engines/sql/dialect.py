@@ -4,6 +4,7 @@ The compiler writes SQL as sqlglot's `duckdb` dialect reads it, and keeps to wha
 transpile. A subclass names its own dialect, and states only what sqlglot cannot carry over.
 """
 
+from collections.abc import Iterable
 from typing import ClassVar
 
 WRITTEN_IN = "duckdb"
@@ -23,6 +24,13 @@ class Dialect:
             sql, WRITTEN_IN, self.name, unsupported_level=sqlglot.ErrorLevel.RAISE
         )
         return spelt
+
+    def among(self, column: str, numbers: Iterable[int]) -> str:
+        """One string is parsed far faster than a list of many numbers."""
+        listed = ",".join(map(str, numbers))
+        if listed.count(",") < 50:
+            return f"{column} IN ({listed or 'NULL'})"
+        return f"{column} IN (SELECT CAST(unnest(string_split('{listed}', ',')) AS BIGINT))"
 
     def refusal(self, kind: str) -> str:
         """An expression of that SQL type which, if a row reaches it, fails with `REFUSAL`."""

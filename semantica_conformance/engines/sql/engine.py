@@ -20,8 +20,8 @@ from semantica_conformance.engines.sql.dialect import Dialect
 from semantica_conformance.engines.sql.layout import ABSENT, DEFAULT_GRAPH, KINDS, parsed, spelt
 from semantica_conformance.engines.sql.values import Sort, Untranslatable, quoted
 from semantica_conformance.rdf.terms import GraphName, Row, Term
-from semantica_conformance.sparql.passes import find
-from semantica_conformance.sparql.tree import Atom, Graph, Select
+from semantica_conformance.sparql.passes import find, predicates
+from semantica_conformance.sparql.tree import Atom, Graph, Select, Table
 
 _log = logging.getLogger(__name__)
 _DECODED_AT_ONCE = 100_000
@@ -76,7 +76,8 @@ class SqlEngine(Engine):
             return bool(self._asked_of_a_copy(first, scope, str(why)))
 
     def compiled(self, query: Select, scope: Scope) -> Compiled:
-        constants = chain(scope.listed, *(find(query, kind) for kind in KINDS))
+        tables = {table.terms for table in find(query, Table)}
+        constants = chain(scope.listed, *tables, *(find(query, kind) for kind in KINDS))
         facts = Facts(self.numbers(constants), self.datatypes())
         return compiled(query, scope, facts, self.dialect)
 
@@ -98,17 +99,11 @@ class SqlEngine(Engine):
         wanted = set(numbers)
         found = {number: self._absent[number] for number in wanted if number & ABSENT}
         if held := wanted - found.keys():
-            texts = dict(self._asked(f"SELECT id, term FROM terms WHERE {self.among('id', held)}"))
+            is_held = self.dialect.among("id", held)
+            texts = dict(self._asked(f"SELECT id, term FROM terms WHERE {is_held}"))
             quads = parsed(f"<x:> <x:> {text} .\n" for text in texts.values())
             found.update(zip(texts, (quad.object for quad in quads), strict=True))
         return found
-
-    def among(self, column: str, numbers: Iterable[int]) -> str:
-        """One string is parsed far faster than a list of many numbers."""
-        listed = ",".join(map(str, numbers))
-        if listed.count(",") < 50:
-            return f"{column} IN ({listed or 'NULL'})"
-        return f"{column} IN (SELECT CAST(unnest(string_split('{listed}', ',')) AS BIGINT))"
 
     def select(self, query: str, *, default_graphs: Sequence[GraphName] | None = None) -> list[Row]:
         with copy_of(self.statements(), as_written=True) as copy:
@@ -159,10 +154,10 @@ class SqlEngine(Engine):
 
     def around(self, nodes: Set[NamedNode | BlankNode]) -> Iterator[Quad]:
         numbers = self.numbers(nodes).values()
-        return self._few_quads(*(self.among(column, numbers) for column in "so"))
+        return self._few_quads(*(self.dialect.among(column, numbers) for column in "so"))
 
     def _having(self, properties: Set[Term]) -> Iterator[Quad]:
-        return self._quads(self.among("p", self.numbers(properties).values()))
+        return self._quads(self.dialect.among("p", self.numbers(properties).values()))
 
     def _asked_of_a_copy(self, query: Select, scope: Scope, why: str) -> list[Row]:
         _log.debug("asking a copy: %s", why)
@@ -170,7 +165,7 @@ class SqlEngine(Engine):
             return copy.ask(query, scope)
 
     def _read_by(self, query: Select) -> Iterator[Quad]:
-        properties = {atom.predicate for atom in find(query, Atom)}
+        properties = predicates(find(query, Atom))
         if any(find(query, Graph)) or Variable in map(type, properties):
             return self.statements()
         return self._having(properties)  # type: ignore[arg-type]

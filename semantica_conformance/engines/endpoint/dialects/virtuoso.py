@@ -19,6 +19,7 @@ from semantica_conformance.engines.endpoint.dialect import Dialect, EndpointSpel
 from semantica_conformance.engines.endpoint.paging import QueryRefused
 from semantica_conformance.engines.endpoint.results import STORE_NODE, Page
 from semantica_conformance.engines.scope import Graphs, Scope
+from semantica_conformance.engines.tables import bare
 from semantica_conformance.rdf.terms import GraphName, Row, Term
 from semantica_conformance.rdf.vocabulary import PROV, RDF, SC, TIME, XSD
 from semantica_conformance.sparql.passes import children, find
@@ -39,6 +40,7 @@ from semantica_conformance.sparql.tree import (
     Pattern,
     Select,
     Slot,
+    Table,
     Union,
     Values,
     Witness,
@@ -75,6 +77,10 @@ class VirtuosoSpelling(EndpointSpelling):
     def pairs(self, query: Select) -> Select:
         return query
 
+    def without_tables(self, query: Select) -> Select:
+        """VALUES inside UNION can crash it, so `_compacted` makes a list of each."""
+        return query
+
     def isolated(self, join: Group) -> Pattern:
         """It can lose a FILTER that stands outside a subquery."""
         return join
@@ -103,7 +109,7 @@ class VirtuosoSpelling(EndpointSpelling):
         query = self.inside(query)
         stand_ins = self._stand_ins.get
         columns = (c for column in query.columns for c in stand_ins(column, [column]))
-        return replace(query, columns=tuple(columns))
+        return replace(query, columns=tuple(dict.fromkeys(columns)))
 
     def on_group(self, node: Group) -> Group:
         """It joins two subqueries in quadratic time, but groups their union in linear time."""
@@ -135,6 +141,10 @@ class VirtuosoSpelling(EndpointSpelling):
         """
         alike: dict[tuple[str, Atom], dict[Slot, int]] = defaultdict(dict)
         for position, atom in enumerate(choice.atoms):
+            if table := next(find(atom, Table), None):
+                terms: dict[Slot, int] = dict.fromkeys(sorted(table.terms, key=str), position)
+                yield self._listed(bare(atom), table.variable, terms, choice.marker)
+                continue
             is_typing = atom.predicate == RDF.type and not isinstance(atom.object, Variable)
             slot = "object" if is_typing else "predicate"
             alike[slot, atom._replace(**{slot: RDF.nil})][getattr(atom, slot)] = position
@@ -143,11 +153,16 @@ class VirtuosoSpelling(EndpointSpelling):
                 yield atom._replace(**{slot: next(iter(terms))})
                 continue
             listed = self.fresh()
-            yield Group((atom._replace(**{slot: listed}), Filter(call("IN", listed, *terms))))
-            if choice.marker:
-                self._stand_ins[choice.marker].append(listed)
-                for term, position in terms.items():
-                    self._choices[listed.value, term] = choice.marker.value, Literal(position)
+            yield self._listed(atom._replace(**{slot: listed}), listed, terms, choice.marker)
+
+    def _listed(
+        self, atom: Atom, listed: Variable, terms: Mapping[Slot, int], marker: Variable | None
+    ) -> Group:
+        if marker:
+            self._stand_ins[marker].append(listed)
+            for term, position in terms.items():
+                self._choices[listed.value, term] = marker.value, Literal(position)
+        return Group((atom, Filter(call("IN", listed, *terms))))
 
 
 class Virtuoso(Dialect):
