@@ -98,7 +98,8 @@ class Reach:
             values = {"term": _name(construct), "detail": detail}
             focus = min(self._uses_of(construct), key=str, default=construct)
             check = vocabulary_check("axiom-not-applied")
-            yield Fault(check, None, focus, witness[:_MOST_SHOWN], values), self._profiles
+            shown, unshown = witness[:_MOST_SHOWN], len(witness[_MOST_SHOWN:])
+            yield Fault(check, None, focus, shown, values, unshown=unshown), self._profiles
 
     def _left_out(self) -> Iterator[LeftOut]:
         for why, terms in self._unchecked_terms.items():

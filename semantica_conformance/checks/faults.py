@@ -32,6 +32,7 @@ class Fault:
     """Where the witness is one of many cycles, the statements of them all."""
     notes: tuple[str, ...] = ()
     """Further sentences, with blanks as in the message."""
+    unshown: int = 0
     timeline: Timeline | None = None
     """Its labels have such blanks too."""
 

@@ -89,10 +89,14 @@ class Survey:
             )
             for scope in self.scopes
         ]
-        faults = [fault for asker in plain for fault in odd_terms(asker, self._standards, namer)]
+        faults = [
+            fault
+            for scope, asker in zip(self.scopes, plain, strict=True)
+            for fault in odd_terms(asker, self._usage(self.source, scope), self._standards, namer)
+        ]
         wording, not_checked = Wording(namer, self.entailment), []
         for doubt, profiles in self._reach.doubts():
-            [shown] = wording.findings([with_examples(doubt, plain)])
+            [shown] = wording.findings([with_examples(doubt, plain, self._usage_in_scope)])
             reason = shown.message.removesuffix(".")
             not_checked.append(NotChecked(shown.rule, reason, (shown,), catalogue.rules(*profiles)))
         return Examined(wording.findings(faults), not_checked=not_checked)

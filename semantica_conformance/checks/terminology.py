@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from pyoxigraph import NamedNode, Variable
 
 from semantica_conformance.checks.catalogue import vocabulary_check
+from semantica_conformance.checks.census import Usage
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.faults import Fault, faults_of
 from semantica_conformance.rdf.naming import Namer
@@ -53,11 +54,11 @@ _TRACES = ("undefined-key", "ill-formed-name")  # what readers warn of: see inpu
 _MOST_TERMS = 50
 
 
-def odd_terms(asker: Asker, profiles: Sequence[str], namer: Namer) -> list[Fault]:
+def odd_terms(asker: Asker, usage: Usage, profiles: Sequence[str], namer: Namer) -> list[Fault]:
     census = asker.rewriter.census
     plain = Asker(asker.source, asker.scope, Rewriter(Entailment(), census))
     faults = [fault for profile in profiles for fault in _suspects(plain, profile, namer)]
-    shown = [with_examples(fault, [plain]) for fault in faults[:_MOST_TERMS]]
+    shown = [with_examples(fault, [plain], usage) for fault in faults[:_MOST_TERMS]]
     traced = [fault for name in _TRACES for fault in faults_of(vocabulary_check(name), plain)]
     return shown + faults[_MOST_TERMS:] + [replace(fault, witness=()) for fault in traced]
 
@@ -100,7 +101,7 @@ def _nearest(term: NamedNode, namespace: str, known: frozenset[Term]) -> Term | 
     return names[close[0]] if close else None
 
 
-def with_examples(fault: Fault, askers: Sequence[Asker]) -> Fault:
+def with_examples(fault: Fault, askers: Sequence[Asker], usage: Usage) -> Fault:
     """A fault about a term, with a few of the statements that use it."""
     query = replace(
         substituted(fault.check.query, {Variable("term"): fault.focus}), limit=_EXAMPLES
@@ -108,9 +109,18 @@ def with_examples(fault: Fault, askers: Sequence[Asker]) -> Fault:
     for asker in askers:
         if not fault.witness and isinstance(fault.focus, NamedNode):
             answer = asker.ask(query, traced=True)
-            statements = (triple for row in answer.rows for triple in answer.witness(row).values())
-            fault = replace(fault, witness=tuple(statements))
+            shown = tuple(triple for row in answer.rows for triple in answer.witness(row).values())
+            unshown = max(_uses(fault, usage) - len(shown), 0) if shown else 0
+            fault = replace(fault, witness=shown, unshown=unshown)
     return fault
+
+
+def _uses(fault: Fault, usage: Usage) -> int:
+    """How many statements use the term or, if the fault is in its namespace, any term of that."""
+    if not isinstance(namespace := fault.values.get("namespace"), str):
+        return usage.properties[fault.focus] + usage.classes[fault.focus]
+    counts = (*usage.properties.items(), *usage.classes.items())
+    return sum(count for term, count in counts if str(term).startswith(namespace[:-1]))
 
 
 def import_doubts(imports: Imports, rules: Sequence[Rule]) -> Examined:

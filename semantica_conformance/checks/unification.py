@@ -104,13 +104,13 @@ class Unifier:
     def _conflict(
         self, check: Check, answer: Answer, graph: Term | None, rows: Sequence[Row]
     ) -> Fault:
-        shown = rows[:_MOST_CONFLICTS_SHOWN]
-        witness = chain.from_iterable(_key_statements(answer, row) for row in shown)
+        stated = [_key_statements(answer, row) for row in rows]
+        witness = tuple(dict.fromkeys(chain.from_iterable(stated[:_MOST_CONFLICTS_SHOWN])))
+        unshown = len(set(chain.from_iterable(stated))) - len(witness)
         terms = [self.find(graph, row["term"]) for row in rows]
         values = {**rows[0], "terms": terms}
-        return Fault(
-            check, graph, self.find(graph, rows[0]["focus"]), tuple(dict.fromkeys(witness)), values
-        )
+        focus = self.find(graph, rows[0]["focus"])
+        return Fault(check, graph, focus, witness, values, unshown=unshown)
 
     def explained(self, fault: Fault) -> Fault:
         """The fault, with the statements that caused the merges it rests on."""

@@ -52,9 +52,8 @@ class Wording:
         focus, witness = fault.focus, fault.witness
         extent = Extent(fault.focus, fault.knot or fault.witness)
         drawn = fault.timeline and fault.timeline.labelled(lambda t: filled(t, values, self._words))
-        return Finding(
-            rule, rule.severity, focus, message, witness, fault.graph, notes, None, extent, drawn
-        )
+        stated = rule, rule.severity, focus, message, witness, fault.graph, notes
+        return Finding(*stated, extent=extent, timeline=drawn, unshown=fault.unshown)
 
     def _words(self, value: Term | Sequence[Term] | str) -> str:
         if isinstance(value, str):

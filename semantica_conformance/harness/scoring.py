@@ -12,6 +12,12 @@ from semantica_conformance.results.scorecards import GateResult, Measurement, Ou
 
 _WHOLE = "run"
 """The file of `shapes/thresholds/` that is about the evidence as a whole."""
+_WITHOUT_A_METRIC = {
+    EVIDENCE_GATE: "Whether the evidence is whole and sound.",
+    "declined": "Whether the subject took every workload that a verdict needs.",
+    "level": "Whether the store passes every scenario of the level.",
+    "traits": "Whether the limits that the subject declares leave enough to test.",
+}
 
 
 @dataclass
@@ -42,7 +48,7 @@ def score(tally: Tally, data_dir: Path | None) -> Scorecard:
         if each.metric.gated:
             gates.append(result)
         elif result.detail == UNSOUND:  # even a run that only reports must be whole
-            if (unsound := replace(result, gate=EVIDENCE_GATE)) not in gates:
+            if (unsound := replace(result, gate=EVIDENCE_GATE, description=None)) not in gates:
                 gates.append(unsound)
         elif result.outcome not in (Outcome.UNTESTED, Outcome.INAPPLICABLE):
             reported.append(_measurement(result))
@@ -53,7 +59,12 @@ def score(tally: Tally, data_dir: Path | None) -> Scorecard:
     gates += list(_conclusions(tally.found, gates))
     gates.sort(key=lambda result: (result.track, result.self_check))
     reported.sort(key=lambda result: result.track)
-    return Scorecard(name, tuple(gates), tuple(reported), version, basis)
+    gates = [
+        replace(gate, description=gate.description or _WITHOUT_A_METRIC.get(gate.gate))
+        for gate in gates
+    ]
+    titles = {each.track.id: each.track.title for each in tally.found if each.track}
+    return Scorecard(name, tuple(gates), tuple(reported), version, basis, titles=titles)
 
 
 def _beside(gates: Sequence[GateResult], self_check: GateResult) -> GateResult:
@@ -86,4 +97,5 @@ def _measurement(result: GateResult) -> Measurement:
         result.synthetic,
         result.exhibits,
         result.workload,
+        result.description,
     )

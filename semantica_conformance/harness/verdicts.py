@@ -138,7 +138,9 @@ def _repeat(run: Run, part: str | None, data_dir: Path | None) -> str:
 
 
 def unjudged(track: Track, metric: Metric, dataset: str) -> GateResult:
-    result = GateResult(track.id, metric.name, dataset, Outcome.CANT_TELL)
+    result = GateResult(
+        track.id, metric.name, dataset, Outcome.CANT_TELL, description=metric.description
+    )
     if not metric.gated:
         return result
     threshold = thresholds(track.slug)[metric.name]

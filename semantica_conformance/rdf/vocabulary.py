@@ -29,6 +29,7 @@ PROV = Namespace("http://www.w3.org/ns/prov#")
 TIME = Namespace("http://www.w3.org/2006/time#")
 EARL = Namespace("http://www.w3.org/ns/earl#")
 DQV = Namespace("http://www.w3.org/ns/dqv#")
+DOAP = Namespace("http://usefulinc.com/ns/doap#")
 DCTERMS = Namespace("http://purl.org/dc/terms/")
 # The toolkit's own terms. A URN, because the project serves no vocabulary on the web.
 SC = Namespace("urn:semantica-conformance:")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from semantica_conformance.results.findings import Finding, Policy, Severity, SourceResult
+from semantica_conformance.results.findings import Finding, Policy, Severity, SourceResult, Verdict
 from semantica_conformance.text import plural
 
 
@@ -14,6 +14,11 @@ def excused(result: SourceResult) -> dict[str, Sequence[Finding]]:
         "downgraded": result.downgraded,
         "baselined": result.baselined,
     }
+
+
+def has_exceptions(result: SourceResult) -> bool:
+    """Whether it is valid only with something set aside, if no more than a warning."""
+    return result.verdict is Verdict.VALID and any((result.overruled, *excused(result).values()))
 
 
 def leniency(result: SourceResult) -> str:

@@ -8,7 +8,12 @@ from semantica_conformance.checks.catalogue import rule_order
 from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.reports import findings_text
 from semantica_conformance.reports.coverage import checked_line, scope_lines
-from semantica_conformance.reports.disclosure import excused_lines, leniency, policy_lines
+from semantica_conformance.reports.disclosure import (
+    excused_lines,
+    has_exceptions,
+    leniency,
+    policy_lines,
+)
 from semantica_conformance.reports.grouping import examples, tally, witness_lines
 from semantica_conformance.reports.packing import Packer
 from semantica_conformance.reports.pages import page
@@ -20,9 +25,10 @@ from semantica_conformance.results.findings import (
     ValidationResult,
     Verdict,
 )
+from semantica_conformance.text import printable
 
 _STANDINGS = ("error", "warning", "baselined", "ignored")
-_VERDICTS = (Verdict.ERROR, Verdict.INVALID, Verdict.INCONCLUSIVE, Verdict.VALID)
+_STATUSES = ("unreadable", "invalid", "inconclusive", "excused", "valid")
 _EXAMPLES = 3
 _WEB = ("https://", "http://")
 
@@ -38,33 +44,63 @@ class Group:
         return self.rule.link if self.rule.link.startswith(_WEB) else None
 
 
+@dataclass(frozen=True)
+class Source:
+    number: int
+    result: SourceResult
+    status: str
+
+    @property
+    def has_findings(self) -> bool:
+        return any(_standings(self.result))
+
+    @property
+    def is_clean(self) -> bool:
+        """Only such a source is ever folded away."""
+        return self.status == Verdict.VALID and not self.has_findings
+
+
 def render(result: ValidationResult) -> str:
     packer = Packer()
     found: dict[Group, list[object]] = defaultdict(list)
-    for number, one in enumerate(result.results):
-        pack = packer.for_source(number, one.prefixes)
+    for one in result.results:
+        pack = packer.next_source(one)
         for standing, finding in _standings(one):
             found[Group(standing, finding.rule)].append(pack(finding))
     groups = sorted(found, key=lambda g: (_STANDINGS.index(g.standing), rule_order(g.rule)))
     counts: Counter[str] = Counter()
     for group in groups:
         counts[group.standing] += len(found[group])
-    verdicts = Counter(one.verdict for one in result.results)
+    sources = sorted(
+        (Source(number, one, _status(one)) for number, one in enumerate(result.results)),
+        key=lambda source: (_STATUSES.index(source.status), source.is_clean),
+    )
     judged = [one for one in result.results if one.verdict in (Verdict.VALID, Verdict.INVALID)]
+    rules = sorted({rule for one in judged for rule in one.rules}, key=rule_order)
+    ids = list(dict.fromkeys(printable(rule.id) for rule in (*(g.rule for g in groups), *rules)))
     return page(
         "findings.html",
         ["findings.css"],
-        ["elements.js", "layout.js", "witness.js", "timeline.js", "findings.js"],
+        [
+            "elements.js",
+            "layout.js",
+            "witness.js",
+            "timeline.js",
+            "evidence.js",
+            "query.js",
+            "findings.js",
+        ],
         result=result,
-        sources=sorted(result.results, key=lambda one: _VERDICTS.index(one.verdict)),
-        verdicts={verdict: verdicts[verdict] for verdict in _VERDICTS if verdicts[verdict]},
+        status=sources[0].status if sources else result.verdict,
+        sources=sources,
+        statuses=Counter(source.status for source in sources),
         groups={group: len(found[group]) for group in groups},
         counts=counts,
         downgraded=sum(len(one.downgraded) for one in result.results),
-        rules=sorted({rule for one in judged for rule in one.rules}, key=rule_order),
+        rules=rules,
         policy=policy_lines(result.policy),
         unchecked=_unchecked(result),
-        data={"groups": [found[group] for group in groups], **packer.tables()},
+        data={"groups": [found[group] for group in groups], "rules": ids, **packer.tables()},
         plain=findings_text.render(result) if groups else "",
         scope=list(scope_lines(result)),
         checked_line=checked_line,
@@ -72,6 +108,12 @@ def render(result: ValidationResult) -> str:
         leniency=leniency,
         excused_lines=excused_lines,
     )
+
+
+def _status(result: SourceResult) -> str:
+    if result.verdict is Verdict.ERROR:
+        return "unreadable"
+    return "excused" if has_exceptions(result) else result.verdict
 
 
 def _standings(result: SourceResult) -> Iterator[tuple[str, Finding]]:

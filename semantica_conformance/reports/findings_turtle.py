@@ -15,13 +15,16 @@ from semantica_conformance.results.findings import (
     Severity,
     SourceResult,
     ValidationResult,
+    Verdict,
 )
+from semantica_conformance.results.graph import described
 from semantica_conformance.text import printable
 
 FORMAT_VERSION = 1
 
 _POLICY = BlankNode("policy")
 _SEVERITIES = {Severity.ERROR: SH.Violation, Severity.WARNING: SH.Warning}
+_UNDECIDED = (Verdict.INCONCLUSIVE, Verdict.ERROR)
 
 
 def render(result: ValidationResult) -> str:
@@ -85,10 +88,10 @@ class _Report:
         }
         found = [(finding, excuse) for excuse, some in excuses.items() for finding in some]
         nodes = [BlankNode(f"{self._name}-result{n}") for n in range(1, len(found) + 1)]
+        doubt = BlankNode(f"{self._name}-undecided")
+        is_undecided = result.verdict in _UNDECIDED or result.strict_verdict in _UNDECIDED
         # In SHACL any result, even a warning, means "does not conform". sc:verdict is finer.
-        conforms = (
-            result.verdict.exit_status == result.strict_verdict.exit_status == 0 and not nodes
-        )
+        conforms = not nodes and not is_undecided
         yield Triple(report, RDF.type, SH.ValidationReport)
         yield Triple(report, SH.conforms, Literal(conforms))
         yield Triple(report, DCTERMS.source, Literal(printable(result.source)))
@@ -102,10 +105,31 @@ class _Report:
         for entry in result.not_checked:
             yield Triple(report, SC.notChecked, rule_iri(entry.rule))
         yield from (Triple(report, SH.result, node) for node in nodes)
+        if is_undecided:
+            yield Triple(report, SH.result, doubt)
+            yield from self._undecided(doubt, report)
         for node, (finding, excuse) in zip(nodes, found, strict=True):
             yield from self._finding(node, finding)
             if excuse:
                 yield Triple(node, excuse, Literal(True))
+
+    def _undecided(self, node: BlankNode, report: BlankNode) -> Iterator[Triple]:
+        """SHACL has no third answer: a report with no result would say that the data conforms."""
+        result = self._result
+        reasons = dict.fromkeys(
+            filter(None, [result.reason, *(e.reason for e in result.not_checked)])
+        )
+        message = f"No verdict was reached: {'; '.join(reasons) or 'nothing was checked'}"
+        return described(
+            node,
+            (RDF.type, SH.ValidationResult),
+            (SH.resultSeverity, SH.Violation),
+            (SH.focusNode, report),
+            (SH.resultMessage, Literal(printable(message), language="en")),
+            (SH.sourceShape, SC.Source),
+            (SH.sourceConstraintComponent, SC.CheckedConstraintComponent),
+            (SC.ignored, result.verdict not in _UNDECIDED or None),
+        )
 
     def _finding(self, node: BlankNode, finding: Finding) -> Iterator[Triple]:
         shacl, rule = finding.shacl, rule_iri(finding.rule)
@@ -118,11 +142,11 @@ class _Report:
             ),
             SC.defaultSeverity: _SEVERITIES[finding.rule.severity] if is_regraded else None,
             SH.focusNode: finding.focus,
-            SH.resultMessage: Literal(finding.message),
             SH.sourceShape: shacl.shape if shacl else rule,
             SH.sourceConstraintComponent: shacl.component
             if shacl
             else SH.SPARQLConstraintComponent,
+            SH.sourceConstraint: shacl.constraint if shacl else rule,
             SH.resultPath: shacl.path if shacl else None,
             SH.value: shacl.value if shacl else None,
             SC.rule: rule,
@@ -132,6 +156,10 @@ class _Report:
         for predicate, value in details.items():
             if value is not None:
                 yield Triple(node, predicate, self._own(value))
+        # A user's query does not say which language its message is in.
+        own = Literal(finding.message, language=None if finding.rule.profile == "queries" else "en")
+        for message in (shacl and shacl.messages) or [own]:
+            yield Triple(node, SH.resultMessage, message)
         for step in shacl.path_triples if shacl else ():
             yield Triple(self._own(step.subject), step.predicate, self._own(step.object))  # type: ignore[arg-type]
 

@@ -1,16 +1,15 @@
 """Packs findings for the HTML page: each term once, with what a diagram needs to know of it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 
-from pyoxigraph import Literal, Triple
+from pyoxigraph import Literal
 
 from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import PROV, RDF, TIME
 from semantica_conformance.reasoning.axioms import checking_entailment
 from semantica_conformance.reports.charts import timeline_chart
-from semantica_conformance.reports.grouping import shortened
-from semantica_conformance.results.findings import Finding
+from semantica_conformance.results.findings import Finding, SourceResult
 from semantica_conformance.results.timelines import Timeline
 from semantica_conformance.text import printable
 
@@ -24,31 +23,42 @@ _KINDS = {
 
 
 class Packer:
-    """A finding becomes [source, message, focus, graph, head, left out, tail, notes], and
+    """A finding becomes [source, message, focus, graph, witness, locations, notes, unshown], and
     then its timeline if it has one.
 
-    Terms and notes are places in one table of texts; head and tail are flat lists of triples.
+    Terms, files and notes are places in one table of texts. The witness is a flat list of triples,
+    and the locations one of files, lines and columns.
     """
 
     def __init__(self) -> None:
         self._places: dict[tuple[str, Term | None], int] = {}
+        self._prefixes: dict[tuple[tuple[str, str], ...], int] = {}
+        self._sources: list[tuple[str, int]] = []
 
-    def for_source(self, number: int, prefixes: Mapping[str, str]) -> Callable[[Finding], object]:
-        namer = Namer(prefixes)
+    def next_source(self, source: SourceResult) -> Callable[[Finding], object]:
+        namer, number = Namer(source.prefixes), len(self._sources)
+        table = self._prefixes.setdefault(tuple(namer.prefixes.items()), len(self._prefixes))
+        self._sources.append((printable(source.source), table))
 
         def place(term: Term) -> int:
             return self._place(namer.term(term), term)
 
-        def flat(triples: Iterable[Triple]) -> list[int]:
-            return [place(term) for t in triples for term in (t.subject, t.predicate, t.object)]
-
         def packed(finding: Finding) -> object:
-            head, left_out, tail = shortened(finding.witness)
-            graph = place(finding.graph) if finding.graph else None
-            notes = [self._place(note, None) for note in finding.notes]
-            message, focus = printable(finding.message), place(finding.focus)
-            drawn = [self._drawn(finding.timeline)] if finding.timeline else []
-            return number, message, focus, graph, flat(head), left_out, flat(tail), notes, *drawn
+            return (
+                number,
+                printable(finding.message),
+                place(finding.focus),
+                place(finding.graph) if finding.graph else None,
+                [
+                    place(term)
+                    for t in finding.witness
+                    for term in (t.subject, t.predicate, t.object)
+                ],
+                [],
+                [self._place(note, None) for note in finding.notes],
+                finding.unshown,
+                *([self._drawn(finding.timeline)] if finding.timeline else []),
+            )
 
         return packed
 
@@ -64,8 +74,11 @@ class Packer:
                 implied[end].setdefault(step.property, []).append(name)
         terms = [term for _, term in self._places]
         return {
+            "sources": self._sources,
+            "prefixes": list(map(dict, self._prefixes)),
             "texts": [printable(text) for text, _ in self._places],
             "literals": [n for n, term in enumerate(terms) if isinstance(term, Literal)],
+            "prose": [n for n, term in enumerate(terms) if term is None],
             "typing": [n for n, term in enumerate(terms) if term == RDF.type],
             **{
                 table: {n: kinds[term] for n, term in enumerate(terms) if term and term in kinds}

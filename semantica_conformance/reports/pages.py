@@ -1,6 +1,7 @@
 """Fills the HTML templates. A page holds its own style and scripts, and may load nothing."""
 
 from base64 import b64encode
+from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
 
@@ -32,6 +33,7 @@ def page(template: str, styles: list[str], scripts: list[str], **values: object)
         script=Markup(script),
         security=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
         tool_version=__version__,
+        written=datetime.now(UTC),
         format_version=FORMAT_VERSION,
         **values,
     )

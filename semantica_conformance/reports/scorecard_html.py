@@ -27,6 +27,12 @@ class Row:
     repeat: str | None = None
 
     @property
+    def counted(self) -> int:
+        """How many faults there are, where the value says so."""
+        value = self.result.value
+        return value if isinstance(value, int) and self.threshold == "= 0" else 0
+
+    @property
     def timelines(self) -> list[charts.TimelineChart]:
         return [charts.timeline_chart(e) for e in self.result.exhibits if isinstance(e, Timeline)]
 

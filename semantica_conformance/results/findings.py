@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from pyoxigraph import NamedNode, Triple
+from pyoxigraph import Literal, NamedNode, Triple
 
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.results.coverage import Coverage
@@ -54,6 +54,10 @@ class ShaclDetail:
     path: Term | None = None
     path_triples: tuple[Triple, ...] = ()
     value: Term | None = None
+    constraint: Term | None = None
+    """The value of sh:sparql."""
+    messages: tuple[Literal, ...] = ()
+    """The author's own, in each language."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +85,8 @@ class Finding:
     timeline: Timeline | None = None
     locations: tuple[Location, ...] = field(default=(), compare=False)
     """Of each statement of the witness that a file has, the one at fault first."""
+    unshown: int = 0
+    """Where the witness is a sample, how many more statements show the same."""
 
 
 @dataclass(frozen=True)

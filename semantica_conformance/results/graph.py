@@ -7,13 +7,13 @@ from urllib.parse import quote
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 from semantica_conformance import __version__
-from semantica_conformance.rdf.vocabulary import DCTERMS, DQV, EARL, RDF, SC, XSD
+from semantica_conformance.rdf.vocabulary import DCTERMS, DOAP, DQV, EARL, RDF, SC, XSD
 from semantica_conformance.results.scorecards import GateResult, Measurement, Scorecard
 from semantica_conformance.text import printable
 
 FORMAT_VERSION = 1
 
-Value = NamedNode | BlankNode | str | bool | int | float | None
+Value = NamedNode | BlankNode | Literal | str | bool | int | float | None
 
 _SUBJECT, _TOOL = BlankNode("subject"), BlankNode("tool")
 
@@ -37,14 +37,32 @@ def assertions(scorecard: Scorecard) -> Iterator[Triple]:
         (_TOOL, EARL.Assertor, "semantica-conformance", __version__),
         (_SUBJECT, EARL.TestSubject, scorecard.subject, scorecard.version),
     ):
+        release = BlankNode(f"{node.value}-release")
         yield from described(
             node,
             (RDF.type, kind),
             (RDF.type, EARL.Software),
+            (RDF.type, DOAP.Project),
+            (DOAP.name, name),
+            (DOAP.release, release if version else None),
             (DCTERMS.title, name),
             (DCTERMS.hasVersion, version),
         )
-    yield from described(_TOOL, (SC.formatVersion, FORMAT_VERSION))
+        if version:
+            yield from described(release, (RDF.type, DOAP.Version), (DOAP.revision, version))
+    is_tested = any(gate.self_check for gate in scorecard.gates)
+    yield from described(
+        _TOOL,
+        (RDF.type, EARL.TestSubject if is_tested else None),
+        (SC.formatVersion, FORMAT_VERSION),
+    )
+    for test, gate in {_test(gate): gate for gate in scorecard.gates}.items():
+        yield from described(
+            test,
+            (RDF.type, EARL.TestCase if gate.test else EARL.TestRequirement),
+            (DCTERMS.title, gate.gate),
+            (DCTERMS.description, gate.description),
+        )
     for place, gate in enumerate(scorecard.gates):
         result = BlankNode(f"result{place + 1}")
         yield from described(
@@ -69,8 +87,6 @@ def assertions(scorecard: Scorecard) -> Iterator[Triple]:
             (SC.repeat, gate.repeat),
             *((SC.witness, witness) for witness in gate.witness),
         )
-        if gate.test:
-            yield from described(_test(gate), (RDF.type, EARL.TestCase), (DCTERMS.title, gate.gate))
 
 
 def _test(gate: GateResult) -> NamedNode:

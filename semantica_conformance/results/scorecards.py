@@ -1,6 +1,6 @@
 """What `run`, `gate`, `gauntlet` and `suite` conclude, in EARL's terms."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
@@ -84,6 +84,8 @@ class GateResult:
     """The command that repeats a failure."""
     known: bool = False
     """Whether it is a failure that the baseline accepts."""
+    description: str | None = None
+    """What the gate measures."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,7 @@ class Measurement:
     synthetic: bool = False
     exhibits: tuple[Exhibit, ...] = ()
     workload: Workload | None = None
+    description: str | None = None
 
 
 @dataclass(frozen=True)
@@ -122,6 +125,8 @@ class Scorecard:
     basis: tuple[Triple, ...] = field(default=(), compare=False, repr=False)
     """The rest of the results graph: the runs, their completeness, and the validator's counts."""
     changes: Changes | None = None
+    titles: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """The name of each track."""
 
     @property
     def counted(self) -> list[GateResult]:

@@ -25,7 +25,7 @@ class Timeline:
     """`valid` or `transaction`."""
     windows: tuple[Window, ...]
     fault: Window
-    """Labelled `gap`, `overlap` or `inverted`."""
+    """Labelled `gap`, `overlap`, `inverted` or, if the next lies wholly earlier, `reversal`."""
     order: tuple[str, ...] = ()
     """The times from first to last, where their text may not tell."""
 

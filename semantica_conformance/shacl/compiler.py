@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 
-from pyoxigraph import NamedNode, Triple, Variable
+from pyoxigraph import Literal, NamedNode, Triple, Variable
 
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import SH
 from semantica_conformance.shacl.components import MAX_DEPTH, MAX_PARTS, Breach, Components
 from semantica_conformance.shacl.conditions import NEVER, Parts, Writer, either
-from semantica_conformance.shacl.graph import ShapesGraph, Unsupported
+from semantica_conformance.shacl.graph import ShapesGraph, Unsupported, plainest_first
 from semantica_conformance.shacl.parameters import Parameter, expectation, parameters
 from semantica_conformance.shacl.paths import read_path
 from semantica_conformance.shacl.sparql import Prebound, check_queries, prebound
@@ -32,10 +32,14 @@ class Declared:
     path: Term | None
     path_triples: tuple[Triple, ...]
     severity: NamedNode
-    message: str | None
+    messages: tuple[Literal, ...]
     expectation: str
     place: tuple[Term, ...]
     """The argument, and the shapes from the root down: what sets it apart from its like."""
+
+    @property
+    def message(self) -> str | None:
+        return self.messages[0].value if self.messages else None
 
     def uncompiled(self, reason: str, *, pyshacl_can: bool = True) -> "Uncompiled":
         known = {field.name: getattr(self, field.name) for field in fields(Declared)}
@@ -144,7 +148,7 @@ class _Root:
     def _declared(self, chain: tuple[Term, ...], parameter: Parameter) -> Declared:
         shapes, shape = self._shapes, parameter.shape
         path, severity = shapes.value(shape, SH.path), shapes.value(shape, SH.severity)
-        own = parameter.predicate == SH.sparql and shapes.text(parameter.argument, SH.message)
+        own = parameter.predicate == SH.sparql and shapes.values(parameter.argument, SH.message)
         return Declared(
             chain[0],
             shape,
@@ -152,7 +156,7 @@ class _Root:
             path,
             shapes.description(path) if path else (),
             severity if isinstance(severity, NamedNode) else SH.Violation,
-            own or shapes.text(shape, SH.message),
+            plainest_first(own or shapes.values(shape, SH.message)),
             expectation(shapes, parameter),
             (parameter.argument, *chain),
         )

@@ -14,7 +14,7 @@ from pyshacl.errors import ShapeRecursionWarning
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import RDF, SH, XSD
-from semantica_conformance.shacl.graph import ShapesGraph
+from semantica_conformance.shacl.graph import ShapesGraph, plainest_first
 from semantica_conformance.shacl.sparql import prefixed_query
 from semantica_conformance.shacl.targets import TARGETS, is_class_shape, targeted_shapes
 from semantica_conformance.shacl.terms import is_well_typed
@@ -26,7 +26,8 @@ class Result(NamedTuple):
     focus: Term
     value: Term | None
     path: Term | None
-    message: str
+    constraint: Term | None
+    messages: tuple[Literal, ...]
 
 
 class Report(NamedTuple):
@@ -92,16 +93,18 @@ def ask_pyshacl(shapes: rdflib.Graph, data: rdflib.Graph) -> Report:
 
     results = []
     for result in report.objects(None, _to(SH.result)):
-        shape, component, focus, value, path, message = (
+        shape, component, focus, value, path, constraint = (
             field(result, predicate)
             for predicate in (
                 *(SH.sourceShape, SH.sourceConstraintComponent, SH.focusNode),
-                *(SH.value, SH.resultPath, SH.resultMessage),
+                *(SH.value, SH.resultPath, SH.sourceConstraint),
             )
         )
         assert shape and component and focus
-        text = message.value if isinstance(message, Literal) else ""
-        results.append(Result(shape, component, focus, value, path, text))
+        messages = plainest_first(
+            map(_from, sorted(report.objects(result, _to(SH.resultMessage)), key=str))
+        )
+        results.append(Result(shape, component, focus, value, path, constraint, messages))
     return Report(results, any(w.category is ShapeRecursionWarning for w in caught))
 
 

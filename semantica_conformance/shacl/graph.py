@@ -23,6 +23,12 @@ class Unsupported(Exception):
         self.pyshacl_can = pyshacl_can
 
 
+def plainest_first(texts: Iterable[Term]) -> tuple[Literal, ...]:
+    """Labels or messages: the one without a language, then the English one, then the rest."""
+    literals = (each for each in texts if isinstance(each, Literal))
+    return tuple(sorted(literals, key=lambda t: (bool(t.language), (t.language or "")[:2] != "en")))
+
+
 class ShapesGraph:
     def __init__(
         self, triples: Iterable[Triple | Quad], prefixes: Mapping[str, str] | None = None
@@ -65,10 +71,7 @@ class ShapesGraph:
         return [each.subject for each in self._naming.get(value, ()) if each.predicate == predicate]
 
     def text(self, node: Term, predicate: NamedNode) -> str | None:
-        """A label or message. Of several, the one without a language, then the English one."""
-        texts = [each for each in self.values(node, predicate) if isinstance(each, Literal)]
-        texts.sort(key=lambda each: (bool(each.language), (each.language or "")[:2] != "en"))
-        return texts[0].value if texts else None
+        return next((each.value for each in plainest_first(self.values(node, predicate))), None)
 
     def is_true(self, node: Term, predicate: NamedNode) -> bool:
         return self.value(node, predicate) == Literal(True)

@@ -3,6 +3,7 @@
 Every constraint is either decided, or listed as undecided.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -52,6 +53,9 @@ class Violation(NamedTuple):
     """Has ?focus, and perhaps ?value, ?path, ?other and ?message."""
     graph: Term | None
     witness: tuple[Triple, ...] = ()
+    unshown: int = 0
+    messages: tuple[Literal, ...] = ()
+    """As pySHACL filled them in."""
 
     def identity(self) -> tuple[object, ...]:
         declared, row, path = self.constraint, self.row, self.row.get("path")
@@ -226,16 +230,16 @@ class ShapesRun:
             for each in (*uncompiled, *self.declared)
             if (each.root, each.shape, each.component)
             == (uncompiled[0].root, result.shape, result.component)
+            and result.constraint in (None, each.place[0])
         ]
         if not cut_off and not any(each in uncompiled for each in alike):
             return None
         constraint = (alike or cut_off)[0]
         row = {"focus": result.focus, "value": result.value, "path": result.path}
         is_ours = len(set(alike)) == 1 and constraint.component != SH.SPARQLConstraintComponent
-        if result.message and not (is_ours and constraint.component.value.startswith(SH.iri)):
-            row["message"] = Literal(result.message)
+        is_core = is_ours and constraint.component.value.startswith(SH.iri)
         bound = {name: term for name, term in row.items() if term is not None}
-        return Violation(constraint, bound, graph.name)
+        return Violation(constraint, bound, graph.name, messages=() if is_core else result.messages)
 
 
 def _ask(asker: Asker, constraint: Constraint) -> tuple[list[Violation], str | None]:
@@ -246,14 +250,18 @@ def _ask(asker: Asker, constraint: Constraint) -> tuple[list[Violation], str | N
             return found, None
         answer = asker.ask(constraint.query, traced=True)
         results: dict[tuple[Term | None, ...], tuple[Row, dict[Triple, None]]] = {}
+        unshown: dict[tuple[Term | None, ...], set[Triple]] = defaultdict(set)
         for row in answer.rows:
             key = (asker.graph_of(row), *map(row.get, _COLUMNS))
             _, witness = results.setdefault(key, (row, {}))
+            statements = answer.witness(row).values()
             if len(witness) < MAX_WITNESS:
-                witness |= dict.fromkeys(answer.witness(row).values())
+                witness |= dict.fromkeys(statements)
+            else:
+                unshown[key].update(each for each in statements if each not in witness)
         found = [
-            Violation(constraint, row, graph, tuple(witness))
-            for (graph, *_), (row, witness) in results.items()
+            Violation(constraint, row, key[0], tuple(witness), len(unshown.get(key, ())))
+            for key, (row, witness) in results.items()
         ]
         in_doubt = constraint.doubts and len(asker.ask(constraint.doubts).rows) > len(results)
         return found, _REWRITTEN if in_doubt else None

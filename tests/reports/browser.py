@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+from base64 import b64decode
 from contextlib import contextmanager
 
 import pytest
@@ -56,17 +58,35 @@ class Browser:
             selector,
         )
 
+    def printed(self):
+        """The text of the page as it comes out on A4."""
+        paper = {"paperWidth": 8.27, "paperHeight": 11.69}
+        path = self._folder / f"page{self._pages}.pdf"
+        path.write_bytes(b64decode(self.driver.execute_cdp_cmd("Page.printToPDF", paper)["data"]))
+        _require("pdftotext")
+        text = subprocess.check_output(["pdftotext", "-layout", path, "-"], text=True)
+        return " ".join(text.split())
+
     def complaints(self):
         """Script errors, and whatever the page's security policy refused, since the last call."""
         return [entry["message"] for entry in self.driver.get_log("browser")]
 
 
+def overlap(one, other):
+    across = min(one["right"], other["right"]) - max(one["left"], other["left"])
+    return across > 0 and min(one["bottom"], other["bottom"]) > max(one["top"], other["top"])
+
+
+def _require(name):
+    if not (program := shutil.which(name)):
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up(f"{name} is not on PATH: run .ci/install-servers")
+    return program
+
+
 @contextmanager
 def chromium(folder):
-    program, driver_program = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (program and driver_program):
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("chromium and chromedriver are not on PATH: run .ci/install-servers")
+    program, driver_program = _require("chromium"), _require("chromedriver")
     from selenium.webdriver import Chrome, ChromeOptions, ChromeService
 
     options = ChromeOptions()

@@ -1,5 +1,19 @@
 import pytest
 
+from tests.reports.browser import chromium
+
+
+@pytest.fixture(scope="package")
+def running(tmp_path_factory):
+    with chromium(tmp_path_factory.mktemp("browser")) as browser:
+        yield browser
+
+
+@pytest.fixture
+def browser(running):
+    yield running
+    assert running.complaints() == []
+
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ from semantica_conformance.tracks.gauntlet.histories import Moment
 from semantica_conformance.validation import validate
 from tests.history.cases import pair
 from tests.history.support import judged
-from tests.reports.browser import chromium
+from tests.reports.browser import overlap
 from tests.reports.support import (
     AWKWARD_AS_SHOWN,
     ERROR,
@@ -57,18 +57,6 @@ return Math.min(...[...document.querySelectorAll("body *:not(svg *)")]
 
 
 @pytest.fixture(scope="module")
-def running(tmp_path_factory):
-    with chromium(tmp_path_factory.mktemp("browser")) as browser:
-        yield browser
-
-
-@pytest.fixture
-def browser(running):
-    yield running
-    assert running.complaints() == []
-
-
-@pytest.fixture(scope="module")
 def faults(tmp_path_factory):
     return validate(turtle(tmp_path_factory.mktemp("data") / "faults.ttl", FAULTS))
 
@@ -76,11 +64,6 @@ def faults(tmp_path_factory):
 def open_every_group(browser):
     browser.run("document.querySelectorAll('.group').forEach((group) => (group.open = true))")
     browser.driver.execute_async_script("setTimeout(arguments[0], 50)")
-
-
-def overlap(one, other):
-    across = min(one["right"], other["right"]) - max(one["left"], other["left"])
-    return across > 0 and min(one["bottom"], other["bottom"]) > max(one["top"], other["top"])
 
 
 @pytest.mark.parametrize(
@@ -143,7 +126,7 @@ def test_findings_are_filtered_by_words_standing_and_source(browser):
     assert shown() == ["3", "4"]
     browser.find("input[value=error]").click()
     browser.find("#source").send_keys("other")
-    assert (shown(), browser.texts("#shown")) == (["5"], ["Showing 1 of 5"])
+    assert (shown(), browser.texts("#shown")) == (["5"], ["Showing 1 of 5: source other.ttl"])
     browser.find("#source").send_keys("\ue011")  # Home
     browser.find("#search").send_keys("C42 other2")
     assert shown() == ["2"]

@@ -39,9 +39,17 @@ class ShapeRules:
         return self._rules[constraint.component, *constraint.place]
 
     def finding(self, violation: Violation, show: Callable[[Term], str]) -> Finding:
-        constraint, row, graph, witness = violation
+        constraint, row, graph, witness, unshown, _ = violation
         rule, own_path = self.of(constraint), row.get("path")
         own_path = own_path if isinstance(own_path, NamedNode) else None
+        values = {"this": row["focus"], **row}
+
+        def worded(text: Literal) -> Literal:
+            return Literal(filled(text.value, values, in_words(show)), language=text.language)
+
+        is_sparql = constraint.component == SH.SPARQLConstraintComponent
+        given = (text,) if isinstance(text := row.get("message"), Literal) else violation.messages
+        messages = given or tuple(map(worded, constraint.messages))
         detail = ShaclDetail(
             shape=constraint.shape,
             component=constraint.component,
@@ -49,14 +57,13 @@ class ShapeRules:
             path=own_path or constraint.path,
             path_triples=() if own_path else constraint.path_triples,
             value=row.get("value"),
+            constraint=constraint.place[0] if is_sparql else None,
+            # SHACL copies a Core constraint's messages as they stand.
+            messages=messages if given or is_sparql else constraint.messages,
         )
-        if isinstance(text := row.get("message"), Literal):
-            message = text.value
-        elif constraint.message:
-            message = filled(constraint.message, {"this": row["focus"], **row}, in_words(show))
-        else:
-            message = _sentence(constraint, row, show)
-        return Finding(rule, rule.severity, row["focus"], message, witness, graph, shacl=detail)
+        message = messages[0].value if messages else _sentence(constraint, row, show)
+        stated = rule, rule.severity, row["focus"], message, witness, graph
+        return Finding(*stated, shacl=detail, unshown=unshown)
 
     def _id(self, constraint: Declared) -> str:
         shapes, root = self._shapes, constraint.root

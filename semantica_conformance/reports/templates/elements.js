@@ -15,19 +15,35 @@ const svg = (tag, attributes = {}, ...children) =>
 
 const thousands = (count) => count.toLocaleString("en");
 
-// Shows the filters, and calls `apply(words, statuses)` now and whenever they change.
-// It returns how many of `total` are left.
+const plural = (count, noun) => `${thousands(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+// Shows the filters, and calls `apply(typed, statuses)` now and whenever they change. That returns
+// how many of `total` are left, and its conditions in words. Returns a way to apply them again.
 function watchFilters(total, apply) {
   const form = document.getElementById("filters");
   function update() {
-    const words = form.elements.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const ticked = [...form.querySelectorAll("input:checked")].map((box) => box.value);
-    const left = apply(words, new Set(ticked));
-    form.elements.shown.value =
-      left === total ? "" : `Showing ${thousands(left)} of ${thousands(total)}`;
+    const boxes = [...form.querySelectorAll("[type=checkbox]")];
+    const ticked = boxes.filter((box) => box.checked).map((box) => box.value);
+    const [left, conditions] = apply(form.elements.search.value, new Set(ticked));
+    const hidden = boxes.filter((box) => !box.checked).map((box) => box.nextSibling.data.trim());
+    if (hidden.length) conditions.push(`not ${hidden.join(" or ")}`);
+    form.elements.shown.value = conditions.length
+      ? `Showing ${thousands(left)} of ${thousands(total)}: ${conditions.join("; ")}`
+      : "";
   }
   form.addEventListener("input", update);
   form.addEventListener("submit", (event) => event.preventDefault());
   form.hidden = false;
   update();
+  return update;
 }
+
+// Paper cannot be unfolded.
+const openedToPrint = [];
+addEventListener("beforeprint", () => {
+  openedToPrint.push(...document.querySelectorAll("details:not([open], .finding)"));
+  for (const each of openedToPrint) each.open = true;
+});
+addEventListener("afterprint", () => {
+  for (const each of openedToPrint.splice(0)) each.open = false;
+});

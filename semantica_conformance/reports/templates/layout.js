@@ -9,7 +9,7 @@ const SWEEPS = 8;
 // Every box has a width and a height, and gets an x and a y for its centre. A link is
 // {from, to, label}, and gets a route of boxes. A link with no label leads to a note.
 function layOut(nodes, links) {
-  assignLayers(nodes, links);
+  (hasRing(links) ? assignRing : assignLayers)(nodes, links);
   const boxes = new Set(nodes);
   for (const link of links) {
     link.route = routeOf(link);
@@ -38,6 +38,31 @@ function layOut(nodes, links) {
   }
   const right = Math.max(...[...boxes].map((box) => box.x + box.width / 2));
   return { width: right + MARGIN, height: top - DOWN + MARGIN };
+}
+
+// Whether a cycle of three or more nodes remains once the loose ends are cut off.
+function hasRing(links) {
+  const joins = links.filter((link) => link.label && link.from !== link.to);
+  const others = (node) =>
+    new Set(joins.flatMap(({ from, to }) => (from === node ? [to] : to === node ? [from] : [])));
+  const kept = joins.filter(({ from, to }) => others(from).size > 1 && others(to).size > 1);
+  return kept.length === joins.length ? kept.length > 0 : hasRing(kept);
+}
+
+// Layers by distance from the first node, so that a cycle runs down one side and up the other.
+function assignRing(nodes, links) {
+  const order = new Set();
+  const touching = (node) => links.filter(({ from, to }) => from === node || to === node);
+  const across = (link, node) => (link.from === node ? link.to : link.from);
+  for (const start of nodes) {
+    order.add(start);
+    for (const node of order) for (const link of touching(node)) order.add(across(link, node));
+  }
+  for (const node of order) {
+    const above = touching(node).filter((link) => across(link, node).layer !== undefined);
+    const layers = above.map((link) => across(link, node).layer + (link.label ? 2 : 1));
+    node.layer = Math.max(0, ...layers);
+  }
 }
 
 function assignLayers(nodes, links) {

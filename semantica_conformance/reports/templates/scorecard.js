@@ -2,7 +2,8 @@ function filterGates(rows) {
   const heading = (row) =>
     `${row.closest(".track").querySelector("h3").textContent} ${row.closest("table").caption.textContent}`;
   const texts = rows.map((row) => `${heading(row)} ${row.textContent}`.toLowerCase());
-  watchFilters(rows.length, (words, statuses) => {
+  watchFilters(rows.length, (typed, statuses) => {
+    const words = typed.toLowerCase().split(/\s+/).filter(Boolean);
     rows.forEach((row, place) => {
       const isWanted = words.every((word) => texts[place].includes(word));
       row.hidden = !(isWanted && statuses.has(row.dataset.status));
@@ -11,7 +12,7 @@ function filterGates(rows) {
       holder.hidden = !holder.querySelector("tbody:not([hidden])");
     }
     if (words.length) for (const track of document.querySelectorAll(".track")) track.open = true;
-    return rows.filter((row) => !row.hidden).length;
+    return [rows.filter((row) => !row.hidden).length, words.map((word) => `text “${word}”`)];
   });
 }
 

@@ -30,7 +30,37 @@ function clipped(text, most) {
 // The statements beside the drawing have each name in full.
 const shortName = (name) => clipped(name.replace(/^<.*([/#][^/#]+\/?)>$/, "…$1"), LONGEST_NAME);
 
-function graphOf(triples, focus, data) {
+// The pairs of drawn nodes that are joined through the statements which are left out.
+function bridges(leftOut, drawn, data) {
+  const parents = new Map();
+  function root(term) {
+    let top = term;
+    while (parents.has(top)) top = parents.get(top);
+    for (let at = term, next; at !== top; at = next) {
+      next = parents.get(at);
+      parents.set(at, top);
+    }
+    return top;
+  }
+  const links = leftOut.filter(([, p, object]) => !data.typing.has(p) && !data.literals.has(object));
+  for (const [subject, , object] of links) {
+    if (root(subject) !== root(object)) parents.set(root(object), root(subject));
+  }
+  const stretches = new Map();
+  for (const [subject, , object] of links) {
+    const stretch = stretches.get(root(subject)) ?? { size: 0, starts: [], ends: [] };
+    stretches.set(root(subject), stretch);
+    stretch.size++;
+    if (drawn.has(subject)) stretch.starts.push(subject);
+    if (drawn.has(object)) stretch.ends.push(object);
+  }
+  return [...stretches.values()]
+    .map(({ size, starts, ends }) => [[...new Set([...starts, ...ends])], size])
+    .filter(([joined]) => joined.length > 1)
+    .map(([joined, size]) => [drawn.get(joined[0]), drawn.get(joined.at(-1)), size]);
+}
+
+function graphOf(triples, leftOut, focus, data) {
   const nodes = new Map();
   const links = [];
   function node(term, kinds = []) {
@@ -57,6 +87,10 @@ function graphOf(triples, focus, data) {
       if (same) same.label.lines.push({ text: name });
       else links.push({ from, to, label: { lines: [{ text: name }] } });
     }
+  }
+  for (const [from, to, size] of bridges(leftOut, nodes, data)) {
+    const lines = [{ text: plural(size, "more statement") }];
+    links.push({ from, to, label: { lines }, isAbridged: true });
   }
   return { nodes: [...nodes.values()], links };
 }
@@ -134,7 +168,7 @@ function curveThrough(points) {
   return `M${points[0].x},${points[0].y}${curves.join("")}`;
 }
 
-function drawLink({ from, to, route, label }) {
+function drawLink({ from, to, route, label, isAbridged }) {
   const bends =
     from === to ? [-LOOP, LOOP].map((dx) => ({ x: label.x + dx, y: label.y })) : route.slice(1, -1);
   const [start, tip] = [port(from, bends[0] ?? to), port(to, bends.at(-1) ?? from)];
@@ -145,7 +179,7 @@ function drawLink({ from, to, route, label }) {
   return svg(
     "g",
     {},
-    svg("path", { class: "link", d: curveThrough([start, ...bends, base]) }),
+    svg("path", { class: isAbridged ? "link abridged" : "link", d: curveThrough([start, ...bends, base]) }),
     svg("polygon", { class: "head", points: `0,0 ${-ARROW},-4 ${-ARROW},4`, transform }),
   );
 }
@@ -174,7 +208,7 @@ function legend(nodes) {
 }
 
 function drawWitness(triples, leftOut, focus, data) {
-  const { nodes, links } = graphOf(triples, focus, data);
+  const { nodes, links } = graphOf(triples, leftOut, focus, data);
   nodes.forEach(sizeNode);
   const labels = links.map((link) => sizeLines(link.label, 0));
   const noted = nodes.filter((node) => node.lines.length);
@@ -200,6 +234,7 @@ function drawWitness(triples, leftOut, focus, data) {
   );
   drawing.style.minWidth = `${width * LEAST_SCALE}px`;
   const caption = legend(nodes);
-  if (leftOut) caption.append(html("span", {}, `${thousands(leftOut)} statements are not drawn`));
+  if (leftOut.length)
+    caption.append(html("span", {}, `${thousands(leftOut.length)} statements are not drawn`));
   return html("figure", { class: "witness" }, html("div", { class: "drawing", tabindex: 0 }, drawing), caption);
 }

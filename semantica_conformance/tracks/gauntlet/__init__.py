@@ -7,6 +7,7 @@ from semantica_conformance.tracks.gauntlet.datasets import DATASET
 from semantica_conformance.tracks.gauntlet.levels import GROUPS, Group, level_verdicts
 from semantica_conformance.tracks.gauntlet.measuring import missed_checks, wrong_answers
 from semantica_conformance.tracks.gauntlet.protocol import BitemporalStore
+from semantica_conformance.tracks.gauntlet.scenarios.topics import TOPICS
 from semantica_conformance.tracks.gauntlet.trials import default_trials
 from semantica_conformance.tracks.model import Kind, Metric, Track
 
@@ -21,7 +22,7 @@ def _kind(group: Group) -> Kind:
     gates = (
         Metric(
             name,
-            f"How many probes of the {name} scenario were answered wrongly.",
+            f"Wrong answers about {TOPICS.get(name, name)}.",
             measure=partial(wrong_answers, name, names),
             selected=partial(_selected, name),
         )

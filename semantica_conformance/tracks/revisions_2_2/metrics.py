@@ -35,16 +35,21 @@ def _timeline(row: Mapping[str, str]) -> Timeline:
     if row["fault"] == "gap" and end:
         fault = Window("gap", end, following)
     else:
-        ends = [each for each in (end, following_end) if each]
-        fault = Window(
-            "overlap", following, min(ends, key=lambda each: each.removesuffix("Z"), default=None)
-        )
+        later_start = max(start, following, key=_in_order)
+        first_end = min(filter(None, (end, following_end)), key=_in_order, default=None)
+        fault = Window("overlap", later_start, first_end)
+        if following_end and _in_order(following_end) <= _in_order(start) > _in_order(following):
+            fault = Window("reversal", following, start)  # they share no moment
     windows = (
         Window(row["earlierValue"], start, end),
         Window(row["laterValue"], following, following_end),
     )
     axis = "valid" if row["axis"] == SC.validTime.value else "transaction"
     return Timeline(row["entity"], axis, windows, fault)
+
+
+def _in_order(stamp: str) -> str:
+    return stamp.removesuffix("Z")
 
 
 def _instant(stamp: str) -> str:
