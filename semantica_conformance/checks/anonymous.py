@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from pyoxigraph import BlankNode, Quad
+from pyoxigraph import BlankNode, Literal, Quad
 
 from semantica_conformance.checks.surroundings import Surroundings
 from semantica_conformance.rdf.naming import ANONYMOUS, MADE_UP, Namer, is_anonymous
@@ -26,8 +26,12 @@ class Describer:
     def finding(self, finding: Finding) -> Finding:
         if not (finding.timeline or "_:" in finding.message or "_:" in "".join(finding.notes)):
             return finding
+        if shacl := finding.shacl:
+            said = (Literal(self.text(m.value), language=m.language) for m in shacl.messages)
+            shacl = replace(shacl, messages=tuple(said))
         return replace(
             finding,
+            shacl=shacl,
             message=self.text(finding.message),
             notes=tuple(map(self.text, finding.notes)),
             timeline=finding.timeline and finding.timeline.labelled(self.text),

@@ -10,6 +10,7 @@ from semantica_conformance.rdf.vocabulary import PROV, RDF, TIME
 from semantica_conformance.reasoning.axioms import checking_entailment
 from semantica_conformance.reports.charts import timeline_chart
 from semantica_conformance.results.findings import Finding, SourceResult
+from semantica_conformance.results.locations import Location
 from semantica_conformance.results.timelines import Timeline
 from semantica_conformance.text import printable
 
@@ -27,7 +28,7 @@ class Packer:
     then its timeline if it has one.
 
     Terms, files and notes are places in one table of texts. The witness is a flat list of triples,
-    and the locations one of files, lines and columns.
+    and the locations one of files, lines, columns and places in the witness.
     """
 
     def __init__(self) -> None:
@@ -54,7 +55,7 @@ class Packer:
                     for t in finding.witness
                     for term in (t.subject, t.predicate, t.object)
                 ],
-                [],
+                [number for at in finding.locations for number in self._located(at)],
                 [self._place(note, None) for note in finding.notes],
                 finding.unshown,
                 *([self._drawn(finding.timeline)] if finding.timeline else []),
@@ -85,6 +86,9 @@ class Packer:
                 for table, kinds in implied.items()
             },
         }
+
+    def _located(self, at: Location) -> tuple[int, int, int, int | None]:
+        return self._place(at.file, None), at.line, at.column, at.statement
 
     def _drawn(self, timeline: Timeline) -> object:
         """[title, times, versions, fault], each as a text and where it is, in percent."""

@@ -41,6 +41,11 @@ class Declared:
     def message(self) -> str | None:
         return self.messages[0].value if self.messages else None
 
+    @property
+    def sparql(self) -> Term | None:
+        """The value of sh:sparql, if that is what this is."""
+        return self.place[0] if self.component == SH.SPARQLConstraintComponent else None
+
     def uncompiled(self, reason: str, *, pyshacl_can: bool = True) -> "Uncompiled":
         known = {field.name: getattr(self, field.name) for field in fields(Declared)}
         return Uncompiled(**known, reason=reason, pyshacl_can=pyshacl_can)

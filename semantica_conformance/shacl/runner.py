@@ -60,7 +60,7 @@ class Violation(NamedTuple):
     def identity(self) -> tuple[object, ...]:
         declared, row, path = self.constraint, self.row, self.row.get("path")
         where = (self.graph, row["focus"], path if isinstance(path, NamedNode) else declared.path)
-        return *where, declared.shape, declared.component, row.get("value")
+        return *where, declared.shape, declared.component, declared.sparql, row.get("value")
 
 
 def first_breach(constraint: Constraint, engine: Engine, scope: Scope) -> Term | None:
@@ -230,7 +230,7 @@ class ShapesRun:
             for each in (*uncompiled, *self.declared)
             if (each.root, each.shape, each.component)
             == (uncompiled[0].root, result.shape, result.component)
-            and result.constraint in (None, each.place[0])
+            and result.constraint in (None, each.sparql)
         ]
         if not cut_off and not any(each in uncompiled for each in alike):
             return None

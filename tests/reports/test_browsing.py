@@ -111,6 +111,22 @@ def test_a_cycle_is_drawn_as_a_closed_ring(browser, length):
     assert not any(overlap(*pair) for pair in combinations(browser.boxes(".node, .label"), 2))
 
 
+def test_findings_and_their_statements_say_where_they_are(browser, project):
+    turtle(project / "a.ttl", ":a prov:wasDerivedFrom :b .\n")
+    turtle(project / "b.ttl", "\n  :b prov:wasDerivedFrom :a .\n")
+    result = validate("a.ttl", "b.ttl", merge=True)
+    browser.show(render(result, "html"))
+    first, second = result.findings[0].locations
+    assert browser.texts(".place") == [f"a.ttl:6:{first.column}"]
+    places = browser.run(
+        "return [...document.querySelectorAll('[data-at]')].map((e) => e.dataset.at)"
+    )
+    assert places == [f"6:{first.column}", f"b.ttl:7:{second.column}"]
+    assert f":b prov:wasDerivedFrom :a . # {second}" in browser.printed()
+    browser.find("#search").send_keys("b.ttl:7")
+    assert browser.texts("#shown") == ["Showing 1 of 1: text “b.ttl:7”"]
+
+
 def test_a_sample_says_how_many_more_there_are(browser, tmp_path):
     uses = (f":e{n} a prov:Entity ; prov:wasGenratedBy :job .\n" for n in range(30))
     browser.show(render(validate(turtle(tmp_path / "a.ttl", *uses)), "html"))
@@ -148,7 +164,7 @@ def test_a_row_from_a_shape_names_its_node(browser, tmp_path):
         tmp_path / "shapes.ttl",
         ":S sh:targetClass prov:Entity ; sh:property "
         '[ sh:path :name ; sh:minCount 1 ; sh:message "No name." ], '
-        '[ sh:path :size ; sh:minCount 1 ] .',
+        "[ sh:path :size ; sh:minCount 1 ] .",
     )
     browser.show(render(validate(turtle(tmp_path / "a.ttl", SOUND), shapes=[shapes]), "html"))
     rows = browser.texts(".finding summary")

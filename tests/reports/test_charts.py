@@ -3,6 +3,7 @@ import pytest
 from semantica_conformance.reports.charts import meter, timeline_chart
 from semantica_conformance.results.scorecards import Outcome
 from semantica_conformance.results.timelines import Timeline, Window
+from semantica_conformance.tracks.revisions_2_2.metrics import pair_metric
 from tests.reports.support import gap, gate
 
 
@@ -49,3 +50,23 @@ def test_years_that_python_lacks_are_still_drawn():
     windows = Window("v1", early, None), Window("v2", late, None)
     chart = timeline_chart(Timeline("e", "valid", windows, Window("overlap", late, None)))
     assert list(chart.instants) == [early, late]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "label", "shaded"),
+    [
+        ((1, 5), (3, 7), "overlap", (3, 5)),
+        ((3, 7), (1, 5), "overlap", (3, 5)),
+        ((3, None), (1, None), "overlap", (3, None)),
+        ((1, None), (3, 5), "overlap", (3, 5)),
+        ((5, 7), (1, 3), "reversal", (1, 5)),
+    ],
+)
+def test_an_overlap_is_shaded_from_the_later_start(earlier, later, label, shaded):
+    def stamp(day):
+        return day and f"2024-01-0{day}T00:00:00.000Z"
+
+    times = zip(("start", "end", "next", "nextEnd"), (*earlier, *later), strict=True)
+    row = {"fault": "overlap", "entity": "e", "axis": "", "earlierValue": "a", "laterValue": "b"}
+    timeline = pair_metric("", "", "", ()).witness(row | {k: stamp(day) for k, day in times if day})
+    assert timeline.fault == Window(label, *map(stamp, shaded))

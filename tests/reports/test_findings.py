@@ -182,3 +182,19 @@ def test_the_report_does_not_overwrite_a_source(project):
     before = turtle(Path("a.ttl"), CYCLE).read_text()
     assert command("validate", "a.ttl", "-o", project / "a.ttl").exit_code == 2
     assert Path("a.ttl").read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("statement", "shapes"),
+    [
+        (":e{n} prov:wasGenratedBy :job .", None),
+        (":e{n} <http://www.w3.org/ns/prov/{used}> :job .", None),
+        (':job prov:startedAtTime "20{n:02}-01-01T00:00:00Z"^^xsd:dateTime .', None),
+        (":fine :tag {n} .", ":S sh:targetNode :fine ; sh:path :tag ; sh:maxCount 1 ."),
+    ],
+)
+def test_a_witness_that_is_a_sample_counts_the_rest(tmp_path, statement, shapes):
+    statements = (statement.format(n=n, used=("used", "generated")[n % 2]) for n in range(30))
+    files = [turtle(tmp_path / "shapes.ttl", shapes)] if shapes else []
+    [found] = validate(turtle(tmp_path / "a.ttl", SOUND, *statements), shapes=files).findings
+    assert found.unshown == 30 - len(found.witness) > 0

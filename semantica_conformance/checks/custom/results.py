@@ -47,7 +47,6 @@ class ShapeRules:
         def worded(text: Literal) -> Literal:
             return Literal(filled(text.value, values, in_words(show)), language=text.language)
 
-        is_sparql = constraint.component == SH.SPARQLConstraintComponent
         given = (text,) if isinstance(text := row.get("message"), Literal) else violation.messages
         messages = given or tuple(map(worded, constraint.messages))
         detail = ShaclDetail(
@@ -57,9 +56,9 @@ class ShapeRules:
             path=own_path or constraint.path,
             path_triples=() if own_path else constraint.path_triples,
             value=row.get("value"),
-            constraint=constraint.place[0] if is_sparql else None,
+            constraint=constraint.sparql,
             # SHACL copies a Core constraint's messages as they stand.
-            messages=messages if given or is_sparql else constraint.messages,
+            messages=messages if given or constraint.sparql else constraint.messages,
         )
         message = messages[0].value if messages else _sentence(constraint, row, show)
         stated = rule, rule.severity, row["focus"], message, witness, graph

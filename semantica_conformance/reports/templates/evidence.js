@@ -5,11 +5,20 @@ const HEAD = 5;
 const TAIL = 3;
 const UNNAMED = ["[]", "<urn:semantica-conformance:default-graph>"];
 
-const threes = (flat) =>
-  Array.from({ length: flat.length / 3 }, (_, n) => flat.slice(3 * n, 3 * n + 3));
+const batches = (flat, size) =>
+  Array.from({ length: flat.length / size }, (_, n) => flat.slice(size * n, size * n + size));
 
 const placesOf = (finding, texts) =>
-  threes(finding.locations).map(([file, line, column]) => `${texts[file]}:${line}:${column}`);
+  batches(finding.locations, 4).map(([file, line, column]) => `${texts[file]}:${line}:${column}`);
+
+// By each statement's place in the witness. The heading has named the first file.
+const shortPlacesOf = ({ locations }, texts) =>
+  new Map(
+    batches(locations, 4).map(([file, line, column, statement]) => [
+      statement,
+      `${file === locations[0] ? "" : `${texts[file]}:`}${line}:${column}`,
+    ]),
+  );
 
 const termsOf = ([subject, property, object], { texts, typing }) => [
   texts[subject],
@@ -22,10 +31,12 @@ const sampleLine = ({ unshown }) => `# ... and ${plural(unshown, "more statement
 // A long witness keeps its ends on show, and the statements that were searched for.
 function statementLines(finding, triples, data, isSought) {
   // Each term is an element, so that a long line breaks between terms.
-  function line(triple) {
+  function line(triple, n) {
     const terms = termsOf(triple, data).flatMap((term) => [" ", html("span", {}, term)]);
-    return html("span", { class: isSought(triple) ? "sought" : "" }, ...terms.slice(1));
+    const marks = { class: isSought(triple) ? "sought" : "", "data-at": places.get(n) ?? "" };
+    return html("span", marks, ...terms.slice(1));
   }
+  const places = shortPlacesOf(finding, data.texts);
   const lines = html("pre");
   function fill(isWhole) {
     lines.replaceChildren();
@@ -35,7 +46,7 @@ function statementLines(finding, triples, data, isSought) {
       if (!(isWhole || isEnd || (isSought(triple) && found++ < LONGEST_WITNESS))) return folded++;
       if (folded) lines.append(html("span", {}, unfolder(folded)));
       folded = 0;
-      lines.append(line(triple));
+      lines.append(line(triple, n));
     });
     if (finding.unshown) lines.append(html("span", { class: "muted" }, sampleLine(finding)));
   }
@@ -54,18 +65,13 @@ function statementLines(finding, triples, data, isSought) {
 }
 
 function evidence(finding, data, isSought) {
-  const triples = threes(finding.witness);
-  const [, ...further] = new Set(placesOf(finding, data.texts));
-  const shown = further.slice(0, LONGEST_WITNESS);
-  const rest = further.length - shown.length;
+  const triples = batches(finding.witness, 3);
   const statements = html(
     "div",
     { class: "statements" },
     triples.length
       ? statementLines(finding, triples, data, isSought)
       : html("p", {}, "Focus: ", html("code", {}, data.texts[finding.focus])),
-    shown.length &&
-      html("p", { class: "place" }, `Also at ${shown.join(", ")}`, rest && ` and ${thousands(rest)} more`),
     ...finding.notes.map((note) => html("p", { class: "muted" }, data.texts[note])),
   );
   const [drawn, leftOut] =
@@ -81,11 +87,13 @@ function evidence(finding, data, isSought) {
 // [node, place]. A message that a user wrote need not name its node.
 function heading(finding, data, isUsers) {
   const [node, [location]] = [data.texts[finding.focus], placesOf(finding, data.texts)];
-  const source = data.sources.length > 1 && data.sources[finding.source].name;
+  const { name } = data.sources[finding.source];
+  // An axiom or an import is written in another file than the one that it makes invalid.
+  const source = data.sources.length > 1 && name !== data.texts[finding.locations[0]] && name;
   const graph = finding.graph !== null && `graph ${data.texts[finding.graph]}`;
   return [
     isUsers && !UNNAMED.includes(node) && !mentions(finding.message, node) && node,
-    [location ?? source, graph].filter(Boolean).join(", "),
+    [location, source && (location ? `for ${source}` : source), graph].filter(Boolean).join(", "),
   ];
 }
 
@@ -111,7 +119,10 @@ function findingElement(finding, { data, isUsers, isSought }, isOpen) {
 // For paper: the whole witness, in few elements since there may be thousands of findings.
 function printedFinding(finding, { data, isUsers }, picture) {
   const [node, place] = heading(finding, data, isUsers);
-  const lines = threes(finding.witness).map((triple) => termsOf(triple, data).join(" "));
+  const places = shortPlacesOf(finding, data.texts);
+  const lines = batches(finding.witness, 3).map(
+    (triple, n) => termsOf(triple, data).join(" ") + (places.has(n) ? `  # ${places.get(n)}` : ""),
+  );
   if (finding.unshown) lines.push(sampleLine(finding));
   lines.push(...finding.notes.map((note) => `# ${data.texts[note]}`));
   return html(
