@@ -19,6 +19,8 @@ from semantica_conformance.shacl.sparql import prefixed_query
 from semantica_conformance.shacl.targets import TARGETS, is_class_shape, targeted_shapes
 from semantica_conformance.shacl.terms import is_well_typed
 
+_MARK = "\ue000"
+
 
 class Result(NamedTuple):
     shape: Term
@@ -48,7 +50,9 @@ def only_targeting(shapes: ShapesGraph, root: Term) -> rdflib.Graph:
     """The shapes, with no rules, and with no target but those of one shape."""
     others = {shape for shape in targeted_shapes(shapes) if shape != root}
     kept = [
-        _with_prefixes(shapes, triple)
+        _marked(shapes, triple)
+        if triple.predicate == SH.message
+        else _with_prefixes(shapes, triple)
         for triple in shapes.triples
         if triple.predicate != SH.rule
         and not (triple.subject in others and triple.predicate in TARGETS)
@@ -62,6 +66,24 @@ def only_targeting(shapes: ShapesGraph, root: Term) -> rdflib.Graph:
         if shape == root and is_class_shape(shapes, shape):
             kept.append(Triple(shape, SH.targetClass, shape))
     return rdflib_graph(kept)
+
+
+def _marked(shapes: ShapesGraph, triple: Triple) -> Triple:
+    """pySHACL drops the language of a message that it fills in, so that travels in the text."""
+    if not isinstance(text := triple.object, Literal):
+        return triple
+    is_querys = {SH.select, SH.ask} & shapes.about(triple.subject).keys()
+    marked = _MARK.join(["0" if is_querys else "1", text.language or "", text.value])
+    return Triple(triple.subject, triple.predicate, Literal(marked))
+
+
+def _messages(texts: Iterable[str]) -> tuple[Literal, ...]:
+    """One in each language. A query's own take the place of its shape's or component's."""
+    ranked = sorted(
+        text.split(_MARK, 2) if text.count(_MARK) > 1 else ["2", "", text] for text in texts
+    )
+    best = {language: text for rank, language, text in ranked if rank == ranked[0][0]}
+    return plainest_first(Literal(text, language=tag or None) for tag, text in best.items())
 
 
 def _with_prefixes(shapes: ShapesGraph, triple: Triple) -> Triple:
@@ -101,9 +123,7 @@ def ask_pyshacl(shapes: rdflib.Graph, data: rdflib.Graph) -> Report:
             )
         )
         assert shape and component and focus
-        messages = plainest_first(
-            map(_from, sorted(report.objects(result, _to(SH.resultMessage)), key=str))
-        )
+        messages = _messages(map(str, report.objects(result, _to(SH.resultMessage))))
         results.append(Result(shape, component, focus, value, path, constraint, messages))
     return Report(results, any(w.category is ShapeRecursionWarning for w in caught))
 

@@ -230,8 +230,8 @@ class ShapesRun:
             for each in (*uncompiled, *self.declared)
             if (each.root, each.shape, each.component)
             == (uncompiled[0].root, result.shape, result.component)
-            and result.constraint in (None, each.sparql)
         ]
+        alike = [each for each in alike if each.sparql == result.constraint] or alike
         if not cut_off and not any(each in uncompiled for each in alike):
             return None
         constraint = (alike or cut_off)[0]
