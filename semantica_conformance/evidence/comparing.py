@@ -18,6 +18,12 @@ _DEEPEST = 4
 _TIME_AXES = SC.validTime, SC.transactionTime
 # Asked for even where the workload has no end, so that an added one shows.
 _BOUNDS = TIME.hasBeginning, TIME.hasEnd, TIME.inXSDDateTimeStamp
+# Gold that a workload may have none of. Added to one of its things, each would excuse an answer.
+_OPTIONAL_GOLD = frozenset(
+    SC[name]
+    for name in """validFrom validUntil recordedAt supersededAt goldPrecedent goldAncestor mentions
+    injected deletes openStart key validAt knownAt word""".split()  # noqa: SIM905
+)
 
 _Statement = tuple[Term, Term, Term]
 
@@ -31,7 +37,7 @@ def differences(
     """
     quads = parse(PREAMBLE + "\n".join(turtle), RdfFormat.TURTLE)
     expected = _Record((quad.subject, quad.predicate, quad.object) for quad in quads)
-    properties = " ".join(map(str, {RDF.type, *_BOUNDS, *expected.properties}))
+    properties = " ".join(map(str, {RDF.type, *_BOUNDS, *_OPTIONAL_GOLD, *expected.properties}))
     rows = select(f"SELECT ?s ?p ?o WHERE {{ VALUES ?p {{ {properties} }} ?s ?p ?o }}")
     found = _Record((row["s"], row["p"], row["o"]) for row in rows)
     return list(islice(_differences(expected, found, whole), _MOST_SHOWN))
@@ -43,11 +49,14 @@ class _Record:
     def __init__(self, statements: Iterable[_Statement]) -> None:
         self.things: dict[Term, dict[Term, list[Term]]] = defaultdict(dict)
         self.properties: set[Term] = set()
+        self.classes: set[Term] = set()
         self.nested: set[Term] = set()
         is_a = RDF.type
         for thing, predicate, value in statements:
             self.properties.add(predicate)
-            term = value if predicate == is_a else predicate
+            term = predicate
+            if predicate == is_a:
+                self.classes.add(term := value)
             self.things[thing].setdefault(term, []).append(value)
             if type(value) is BlankNode:
                 self.nested.add(value)
@@ -71,6 +80,7 @@ class _Record:
 def _differences(expected: _Record, found: _Record, whole: bool) -> Iterator[str]:
     things = [thing for thing in expected.things if thing not in expected.nested]
     terms = {term for thing in things for term in expected.things[thing]}
+    terms |= _OPTIONAL_GOLD | set(filter(_is_ours, found.classes))
     unnamed = Counter(expected.content(thing) for thing in things if type(thing) is BlankNode)
     if unnamed - Counter(
         found.content(t) for t in found.things if unnamed and t not in found.nested
@@ -95,9 +105,13 @@ def _differences(expected: _Record, found: _Record, whole: bool) -> Iterator[str
 
 def _defining(terms: dict[Term, list[Term]], is_part: bool) -> set[Term]:
     """What marks a thing as the workload's: its `sc:` classes or, with none, its properties."""
-    own = {term for term in terms if str(term).startswith(f"<{SC.iri}")}
+    own = set(filter(_is_ours, terms))
     classes = {term for term in own if terms[term] == [term]}
     return classes if classes or is_part else own.difference(_TIME_AXES)
+
+
+def _is_ours(term: Term) -> bool:
+    return isinstance(term, NamedNode) and term.value.startswith(SC.iri)
 
 
 def _by_value(term: Term) -> Hashable:

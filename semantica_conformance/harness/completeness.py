@@ -13,7 +13,7 @@ from semantica_conformance.harness.workloads import Claim
 from semantica_conformance.rdf.vocabulary import RDF, SC
 from semantica_conformance.resources import bundled
 from semantica_conformance.results.graph import described, measured
-from semantica_conformance.results.scorecards import GateResult, Measurement, Outcome
+from semantica_conformance.results.scorecards import GateResult, Measurement, Origin, Outcome
 from semantica_conformance.tracks.model import Track
 
 EVIDENCE_GATE = "evidence"
@@ -106,6 +106,7 @@ def _run(place: int, found: Found) -> Iterator[Triple]:
         (SC.demanded, run.demanded),
         (SC.selfCheck, found.track is not None and run.kind in found.track.self_checks),
         (SC.partial, bool(run.only)),
+        (SC.ownWorkload, found.claim is not None and found.claim.origin is Origin.PRODUCER),
     )
 
 

@@ -17,6 +17,13 @@ from semantica_conformance.tracks.model import Settings, Track, Trial, Untested
 
 _Trials = dict[tuple[str, str], Trial | Untested]
 
+# The tracks' generated datasets in format 1. Their digests may be today's, but not their records.
+_OF_FORMAT_1 = frozenset(
+    """synthetic-facts bitemporal-stress concurrent-writes temporal-patterns synthetic-events
+    synthetic-million synthetic-cases synthetic-claims provenance-chain tampered-entries prov-suite
+    e2e-provenance""".split()  # noqa: SIM905
+)
+
 
 def workable(settings: Settings) -> Settings:
     """Traits that are too narrow to pass on narrow nothing."""
@@ -25,6 +32,11 @@ def workable(settings: Settings) -> Settings:
 
 def is_public(dataset: str) -> bool:
     return dataset.startswith(tuple(datasets.NAMES))
+
+
+def _may_be_relabelled(run: Run) -> bool:
+    """Whether today's digest would show that a run is newer than the format that it states."""
+    return bool(run.digest) and run.dataset not in _OF_FORMAT_1 and not is_public(run.dataset)
 
 
 @dataclass(frozen=True)
@@ -74,16 +86,20 @@ class Workloads:
     def claim(self, source: Engine, run: Run, track: Track) -> Claim:
         if isinstance(source, RecordedSource):
             return Claim(Origin.TOOLKIT if run.graph in source.declared else Origin.PRODUCER)
-        if run.format < FORMAT_VERSION:
-            return Claim(Origin.PRODUCER)
-        if run.status == Status.UNTESTED:
+        is_old = run.format < FORMAT_VERSION
+        if run.status == Status.UNTESTED or (is_old and not _may_be_relabelled(run)):
             return Claim(Origin.PRODUCER)
         trials = self._trials(track, run, is_public(run.dataset))
         trial = trials.get((run.kind, run.dataset))
         if not isinstance(trial, Trial) or not (trial.given or trial.anchored):
             return Claim(Origin.PRODUCER)
-        if is_public(run.dataset) and trial.digest != run.digest:
-            return Claim(Origin.PRODUCER)  # another copy of the dataset
+        if (is_old or is_public(run.dataset)) and trial.digest != run.digest:
+            return Claim(Origin.PRODUCER)  # an earlier workload, or another copy of the dataset
+        if is_old:
+            raise ConformanceError(
+                f"the '{run.kind}' run on {run.dataset} states format {run.format}, "
+                f"but has the digest of a workload of format {FORMAT_VERSION}"
+            )
         generated = (each for each in trials.values() if isinstance(each, Trial) and each.synthetic)
         return Claim(Origin.TOOLKIT, trial, tuple(generated))
 

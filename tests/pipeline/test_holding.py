@@ -51,6 +51,9 @@ def source_of(turtle):
         (GIVEN[0], "", "the workload's fact a is missing"),
         (":other", "[] a sc:Question . :other", "1 more of sc:Question"),
         (":other", ":other sc:goldAncestor :record.a ;", "1 more of sc:goldAncestor"),
+        (":other", ":fact.a a sc:DoubtfulDocument . :other", "in its sc:DoubtfulDocument"),
+        (":other", ":fact.a sc:deletes true . :other", "in its sc:deletes"),
+        (":other", ":fact.a a prov:Entity . :other", None),
         ("1.50", "1.51", "a blank node of the workload"),
     ],
 )
@@ -117,6 +120,49 @@ def test_every_track_is_held_to_its_workload(track, part):
     assert "cantTell" in {each.outcome for each in cut.gates}
 
 
+def added(dataset, pattern, statement):
+    return f"""INSERT {{ GRAPH ?g {{ ?s {statement} }} }}
+        WHERE {{ GRAPH ?g {{ ?g sc:dataset "{dataset}" . ?s {pattern} }} }}"""
+
+
+def removed(statement, name):
+    return f"""DELETE {{ GRAPH ?g {{ ?s {statement} }} }}
+        WHERE {{ GRAPH ?g {{ ?s {statement} FILTER(CONTAINS(STR(?s), "{name}")) }} }}"""
+
+
+DECLINED_BY_ANOTHER_API = (
+    """DELETE { GRAPH ?g { ?s ?p ?o } }
+       WHERE { GRAPH ?g { ?g sc:dataset "varied-documents" . ?s ?p ?o FILTER(?s != ?g) } }""",
+    restated("status", '"inapplicable"', 'sc:dataset "varied-documents"'),
+    """INSERT { GRAPH ?g { ?g sc:api ?status } } WHERE { GRAPH ?g { ?g sc:status ?status } }""",
+)
+
+
+@pytest.mark.parametrize(
+    ("track", "updates", "complaint"),
+    [
+        (
+            "3.3",
+            [added("e2e-provenance", "a sc:Document", "a sc:DoubtfulDocument")],
+            "in its sc:DoubtfulDocument",
+        ),
+        ("3.3", DECLINED_BY_ANOTHER_API, "declined another, varied-documents"),
+        (
+            "2.2",
+            [added("concurrent-writes", "sc:notAfter ?at", "sc:recordedAt ?at")],
+            "in its sc:recordedAt",
+        ),
+        ("2.2", [removed("sc:shows ?o", "withdrawn")], "3 could not be decided"),
+        ("3.2", [removed("sc:exportedAs ?o", "alone")], "alone"),
+        ("3.2", [removed("?p ?o", "case.changing%20quote")], "changing quote of the first entry"),
+    ],
+)
+def test_a_question_cannot_be_excused_or_left_unmeasured(track, updates, complaint):
+    scorecard = gate(tampered(track, *updates))
+    assert scorecard.exit_status == 3
+    assert any(complaint in f"{each.detail} {each.witness}" for each in scorecard.gates)
+
+
 @pytest.mark.parametrize(
     "cover",
     [
@@ -133,9 +179,22 @@ def test_no_change_to_the_header_covers_a_dropped_question(cover):
     assert gate(tampered("2.1", DROP_A_QUESTION, cover)).exit_status == 3
 
 
-@pytest.mark.parametrize("cover", [restated("dataset", '"mine"'), restated("formatVersion", 1)])
-def test_evidence_that_disowns_our_workload_is_marked_in_every_report(cover):
-    scorecard = gate(tampered("2.1", DROP_A_QUESTION, cover))
+@pytest.mark.parametrize(
+    ("track", "runs", "complaint"),
+    [
+        ("2.1", "a sc:Run", "states format 1"),
+        ("3.3", "a sc:Run", "states format 1"),
+        ("2.1", 'sc:kind "ranking"', "has been left out"),
+    ],
+)
+def test_stating_format_1_covers_nothing(track, runs, complaint):
+    scorecard = gate(tampered(track, restated("formatVersion", 1, runs)))
+    assert scorecard.exit_status == 3
+    assert any(complaint in (each.detail or "") for each in scorecard.gates)
+
+
+def test_evidence_that_disowns_our_workload_is_marked_in_every_report():
+    scorecard = gate(tampered("2.1", DROP_A_QUESTION, restated("dataset", '"mine"')))
     assert {each.workload.origin for each in scorecard.gates} == {"producer"}
     for report_format in FORMATS:
         mark = '"producer"' if report_format in ("json", "turtle") else OWN
@@ -172,5 +231,8 @@ def test_new_evidence_without_a_guards_data_does_not_pass():
 def test_the_gauntlet_is_held_to_its_histories(tmp_path):
     path = tmp_path / "evidence.trig"
     assert gauntlet(level="benchmark", evidence=path) == gate(path)
-    path.write_text(path.read_text().replace('prov:value "', 'prov:value "other ', 1))
+    honest = path.read_text()
+    path.write_text(honest.replace("sc:formatVersion 2", "sc:formatVersion 1"))
+    assert gate(path).exit_status == 3
+    path.write_text(honest.replace('prov:value "', 'prov:value "other ', 1))
     assert any("differs from the workload" in " ".join(each.witness) for each in gate(path).gates)

@@ -4,13 +4,19 @@ import json
 import subprocess
 import sys
 from itertools import pairwise
+from pathlib import Path
+
+import pytest
 
 from semantica_conformance import datasets
+from semantica_conformance.evidence.runs import FORMAT_VERSION
 from semantica_conformance.harness.judging import gate
 from semantica_conformance.harness.running import record
-from semantica_conformance.tracks import load_track
+from semantica_conformance.tracks import load_track, numbered_tracks
+from semantica_conformance.tracks.fixtures import digest_of
 from semantica_conformance.tracks.lineage_3_2 import workloads
 from semantica_conformance.tracks.model import Settings
+from tests.pipeline.support import small_trials
 from tests.support import ROOT
 
 
@@ -79,3 +85,17 @@ def test_a_fever_claim_leads_to_its_sentences_their_pages_and_the_snapshot(tmp_p
         "claim/1": {"sentence/A/0", "sentence/B/2", "page/A", "page/B", "wikipedia-2017-06"}
     }
     assert lineage.note == "left out: 1 claim with no evidence"
+
+
+def pinned(track):
+    """Each workload's digest, and one of all that `gate` holds a sample of it to."""
+    for trial in small_trials(track):
+        given = digest_of("\n".join(trial.given()).encode(errors="backslashreplace"))
+        yield f"{track} {trial.kind} {trial.dataset} {trial.digest[7:23]} {given[7:23]}"
+
+
+@pytest.mark.parametrize("track", numbered_tracks())
+def test_the_workloads_are_those_of_the_format(track):
+    """Stored evidence is compared with them, so once released they change only with the format."""
+    lines = (Path(__file__).parent / f"workloads-{FORMAT_VERSION}.txt").read_text().splitlines()
+    assert list(pinned(track)) == [line for line in lines if line.startswith(f"{track} ")]

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import threading
+import time
 import unicodedata
 from datetime import UTC, datetime, timedelta
 from importlib import import_module
@@ -15,6 +17,7 @@ from semantica_conformance.subjects import Traits
 from semantica_conformance.subjects.reference.continuity import Pipeline
 from semantica_conformance.subjects.reference.lineage import Ledger
 from semantica_conformance.subjects.reference.revisions import Revisions
+from semantica_conformance.subjects.reference.validity import LexicalRetriever
 from semantica_conformance.tracks import load_track
 from semantica_conformance.tracks.lineage_3_2.protocol import ProvenanceStore, Recipe
 from semantica_conformance.tracks.model import Settings
@@ -199,6 +202,41 @@ def test_an_export_may_name_sources_and_versions_but_nothing_else(statement, inv
     assert scorecard.find("invented-derivations", "varied-lineage").value == invented
 
 
+class IgnoresEmptyValues(Revisions):
+    def revise(self, entity, value):
+        if value:
+            super().revise(entity, value)
+
+
+class LocksEachEntity(Revisions):
+    """But keeps the entity that it is working on in one place for all."""
+
+    def __init__(self):
+        super().__init__()
+        self.locks = {}
+
+    def revise(self, entity, value):
+        with self.locks.setdefault(entity, threading.Lock()):
+            self.current = entity
+            time.sleep(0.001)
+            super().revise(self.current, value)
+
+
+class TakesEmptyWindowsForEvents(LexicalRetriever):
+    def valid_at(self, now):
+        return super().valid_at(now) | (self.starts == now)
+
+
+class ListsNoFields(Ledger):
+    """Its check finds only missing entries."""
+
+    def stored_fields(self):
+        return []
+
+    def verify(self):
+        return all(map(self._read, range(self._length)))
+
+
 class WalksDepthFirst(Ledger):
     def ancestors(self, record, hops, found=None):
         found = set() if found is None else found
@@ -259,6 +297,10 @@ class ChecksTooLate(Pipeline):
 @pytest.mark.parametrize(
     ("track", "subject", "only", "guard"),
     [
+        ("2.1", TakesEmptyWindowsForEvents, "edge-cases", "stale-hits"),
+        ("2.2", IgnoresEmptyValues, "reads", "stale-reads"),
+        ("2.2", LocksEachEntity, "concurrent", "lost-writes"),
+        ("3.2", ListsNoFields, "tampering", "missed-faults"),
         ("3.2", WalksDepthFirst, "ancestors", "lineage-completeness"),
         ("3.2", IgnoresHops, "ancestors", "false-ancestors"),
         ("3.2", SwapsFields, "content", "altered-content"),

@@ -49,7 +49,7 @@ class ProvenanceStore(Protocol):
     def checksum_recipe(self) -> Recipe: ...
 
     def export_prov(self) -> str:
-        """Everything stored, as PROV-O in Turtle."""
+        """At least every record and its derivations, as PROV-O in Turtle."""
 
     def exported_iri(self, record: str) -> str:
         """The IRI that the export gives to a record."""

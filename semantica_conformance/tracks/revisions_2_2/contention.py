@@ -1,8 +1,8 @@
-"""Releases many writers on one entity at once. Tracks 2.2 and 3.2 share it."""
+"""Releases many writers at once. Tracks 2.2 and 3.2 share it."""
 
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from functools import partial
@@ -21,8 +21,12 @@ from semantica_conformance.tracks.revisions_2_2.protocol import Revision
 
 WRITERS = 50
 _ROUNDS = 10
+_NEIGHBOURS = 5
 # At Python's usual 5 ms, a short write is never interrupted and a race would stay hidden.
 _SWITCH_SECONDS = 1e-5
+
+Round = Mapping[str, Sequence[str]]
+"""The values for each entity. No two are alike."""
 
 
 class Access(NamedTuple):
@@ -35,13 +39,14 @@ class Access(NamedTuple):
 
 def concurrent_trial(settings: Settings, access: Callable[[Any], Access]) -> Trial:
     # A sample keeps a round of each sort.
-    rounds = max(2, min(_ROUNDS, -(-(settings.sample or sys.maxsize) // WRITERS)))
+    count = max(2, min(_ROUNDS, -(-(settings.sample or sys.maxsize) // WRITERS)))
+    rounds = list(_rounds(count))
     return Trial(
         "concurrent",
         "concurrent-writes",
         partial(_contend, rounds, access, settings.traits.tick),
-        digest_of(f"{rounds} rounds of {WRITERS} writers"),
-        rounds * WRITERS,
+        digest_of(repr(rounds)),
+        len(rounds) * WRITERS,
         synthetic=True,
         given=partial(_writes, rounds),
     )
@@ -64,39 +69,48 @@ def together(work: Callable[[Item], None], items: Sequence[Item]) -> None:
         sys.setswitchinterval(usual)
 
 
-def _round(number: int) -> tuple[str, list[str]]:
-    """In every other round, one write more creates the entity before the others start."""
-    writes = WRITERS + (number % 2 == 0)
-    return f"contended-{number}", [f"w{number}-{writer:02}" for writer in range(writes)]
+def _rounds(count: int) -> Iterator[Round]:
+    """In every other round, one write more creates the entity before the others start.
+
+    An extra one is spread over several entities, which a lock for each does not keep apart.
+    """
+    for number in range(count):
+        writes = WRITERS + (number % 2 == 0)
+        yield {f"contended-{number}": [f"w{number}-{writer:02}" for writer in range(writes)]}
+    yield {
+        f"neighbour-{number}": [f"n{number}-{writer}" for writer in range(WRITERS // _NEIGHBOURS)]
+        for number in range(_NEIGHBOURS)
+    }
 
 
-def _writes(rounds: int) -> Iterator[str]:
-    for entity, values in map(_round, range(rounds)):
-        yield from written((entity,), values)
+def _writes(rounds: Sequence[Round]) -> Iterator[str]:
+    for each in rounds:
+        for entity, values in each.items():
+            yield from written((entity,), values)
 
 
 def _contend(
-    rounds: int,
+    rounds: Sequence[Round],
     access: Callable[[Any], Access],
     tick: timedelta,
     open_store: Callable[[], Any],
     evidence: Recorder,
 ) -> None:
-    for entity, values in map(_round, range(rounds)):
-        _write_together(entity, values, access(open_store()), tick, evidence)
+    for each in rounds:
+        _write_together(each, access(open_store()), tick, evidence)
 
 
-def _write_together(
-    entity: str, values: list[str], store: Access, tick: timedelta, evidence: Recorder
-) -> None:
-    clocks = {}
+def _write_together(histories: Round, store: Access, tick: timedelta, evidence: Recorder) -> None:
+    owners = {value: entity for entity, values in histories.items() for value in values}
+    every, clocks = list(owners), {}
 
     def write(value: str) -> None:
-        clocks[value] = timed(partial(store.write, entity, value), tick, len(values))
+        clocks[value] = timed(partial(store.write, owners[value], value), tick, len(every))
 
-    for value in values[:-WRITERS]:
+    for value in every[:-WRITERS]:
         write(value)
-    together(write, values[-WRITERS:])
-    for position, value in enumerate(values, 1):
-        evidence.add(f"{write_node((entity,), position)} {clocks[value]} .")
-    evidence.add(read_back((entity,), values, store.read(entity)))
+    together(write, every[-WRITERS:])
+    for entity, values in histories.items():
+        for position, value in enumerate(values, 1):
+            evidence.add(f"{write_node((entity,), position)} {clocks[value]} .")
+        evidence.add(read_back((entity,), values, store.read(entity)))

@@ -33,7 +33,7 @@ class RevisionStore(Protocol):
         """Give an entity a new value from now on. Called from many threads at once."""
 
     def revisions(self, entity: str) -> Iterable[Revision]:
-        """The entity's history as stored, oldest first."""
+        """The entity's history as stored, oldest first. It may raise for an unknown entity."""
 
     def check_consistency(self, revisions: Sequence[Revision]) -> Iterable[Fault]:
         """Optional. What the system's own consistency check finds in these histories."""

@@ -55,7 +55,8 @@ Step = Write | Load | Read
 
 
 def reads_trial(settings: Settings, access: Callable[[Any], Access], *, loads: bool) -> Trial:
-    script = [step for step in _script() if loads or not isinstance(step, Load)]
+    """Without `loads`, as in track 3.2, a value is an agent's name, and so is never empty."""
+    script = [step for step in _script() if loads or not (isinstance(step, Load) or "" in step)]
     return Trial(
         "reads",
         "reads-between-writes",
@@ -77,7 +78,7 @@ def _script() -> Iterator[Step]:
         yield from (Read(entity), Write(entity, "10"), Read(entity), Write(entity, "15"))
     for value in ("first", "second"):
         yield from (Write(key, f"{value} of {number}") for number, key in enumerate(variety.KEYS))
-    yield from (Write("texts", text) for text in variety.TEXTS if text)
+    yield from (Write("texts", text) for text in variety.TEXTS)
     yield from (Write("long", f"grade {number % 7}") for number in range(_MANY_WRITES))
     yield from map(Read, ("long", "texts", *variety.KEYS, "price", "rate", "colour", "colou"))
 

@@ -116,6 +116,7 @@ def _shapes(start: datetime, tick: timedelta) -> Iterator[_Story]:
     yield story(("Alice", 0, 3000), ("Bruno", 1, 2))  # a long term outlasts a later one
     yield story(("Alice", 0, 2), ("Bruno", 1, 3), ("Carmen", 0, 3))
     yield story(("Alice", 0, None), ("Bruno", 1, None), ("Carmen", None, None))
+    yield story(("Alice", 0, 1), ("Bruno", 1, 1), ("Carmen", 1, 2))  # replaced at once
     yield story(("Alice", None, 0))
     yield story(("Alice", 0, None))
     yield _Story([Tenure("Alice", start, start + tick)])
