@@ -43,7 +43,10 @@ def test_examples_do_what_the_page_says(page, tmp_path):
     text = page.read_text("utf-8")
     if any(map(USES_SEMANTICA.search, runnable(text))) and not find_spec("semantica"):
         pytest.skip("its examples need the 'semantica' extra")
+    if any('"node ' in block for block in runnable(text)) and not shutil.which("node"):
+        pytest.skip("Node.js is not installed")
     shutil.copytree(ROOT / "fixtures", tmp_path / "fixtures")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
     def run(*command):

@@ -40,9 +40,11 @@ class Method(NamedTuple):
         return list(self.parameters.schema["properties"])
 
 
-def traits_type(protocol: type) -> type[Traits]:
-    declared: type[Traits] = get_type_hints(protocol).get("traits", Traits)
-    return declared
+def traits_type() -> type[Traits]:
+    """The gauntlet's, which serve the tracks too, so that one handshake will do for all."""
+    from semantica_conformance.tracks.gauntlet import protocol
+
+    return protocol.Traits
 
 
 @cache
@@ -54,7 +56,7 @@ def own_methods(protocol: type) -> Mapping[str, Method]:
 @cache
 def all_methods(protocol: type) -> Mapping[str, Method]:
     """The handshake, and then the track's own."""
-    declared: Any = traits_type(protocol)
+    declared: Any = traits_type()
     text, number, traits = form_of(str), form_of(int), form_of(declared | None)
     greeting = {
         "protocol": number,

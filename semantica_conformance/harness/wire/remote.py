@@ -40,7 +40,7 @@ class Session:
             raise connection.broken("its name is empty")
         self.name: str = greeting["name"]
         self.version: str | None = greeting.get("version")
-        self.traits = greeting.get("traits") or traits_type(track.protocol)()
+        self.traits = greeting.get("traits") or traits_type()()
         self.listed: list[str] = greeting["methods"]
         self.methods = [name for name in own_methods(track.protocol) if name in self.listed]
 

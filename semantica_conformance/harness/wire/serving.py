@@ -7,6 +7,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from queue import SimpleQueue
+from types import NoneType
 from typing import IO, Any
 
 from semantica_conformance.errors import Unsupported
@@ -21,8 +22,8 @@ from semantica_conformance.harness.wire.methods import (
     own_methods,
     traits_type,
 )
-from semantica_conformance.harness.wire.values import Misfit, Spool, to_line
-from semantica_conformance.subjects import Subject, load_subject
+from semantica_conformance.harness.wire.values import Misfit, Spool, form_of, to_line
+from semantica_conformance.subjects import Subject, Traits, load_subject
 from semantica_conformance.tracks import load_track
 from semantica_conformance.tracks.causes import cause_of
 
@@ -73,31 +74,35 @@ class _Server:
         if name == OPEN:
             self._store = None
             self._store = instance(self._make, Path(arguments["folder"]))
-            answer = self._traits_of(self._store)
+            answer = _traits_of(self._store)
         elif not hasattr(self._store, name):
             raise _Refusal(Code.NO_SUCH_METHOD, f"the subject has no {name}()")
         else:
             answer = getattr(self._store, name)(*(arguments[each] for each in method.names))
-        if answer is None and method.result.schema.keys() != {"description"}:
+        if answer is None and method.result is not form_of(NoneType):
             # The stub that a class inherits from its protocol.
             raise _Refusal(Code.NO_SUCH_METHOD, f"the subject's {name}() returned None")
         return method.result.write(answer, self._spool)
 
     def _greeting(self, track_id: str) -> object:
         track = load_track(track_id)
-        self._methods, self._protocol = dict(all_methods(track.protocol)), track.protocol
+        self._methods = dict(all_methods(track.protocol))
         greeting = {"protocol": VERSION, "name": self._subject.name, "methods": []}
         greeting["version"] = self._subject.version
         if apis := self._subject.part(track.slug, track.protocol).apis:
             self._make = apis[self._api].open
             # Only an instance can tell which it has, and it answers for those that it lacks.
             greeting |= {"methods": own_methods(track.protocol).keys()}
-            greeting |= self._traits_of(self._make)
+            greeting |= _traits_of(self._make)
         return self._methods[INITIALIZE].result.write(greeting, self._spool)
 
-    def _traits_of(self, owner: object) -> dict[str, Any]:
-        traits = getattr(owner, "traits", None)
-        return {"traits": traits} if isinstance(traits, traits_type(self._protocol)) else {}
+
+def _traits_of(owner: object) -> dict[str, Any]:
+    if not isinstance(traits := getattr(owner, "traits", None), Traits):
+        return {}
+    if not isinstance(traits, traits_type()):
+        traits = traits_type()(traits.tick, earliest=traits.earliest, latest=traits.latest)
+    return {"traits": traits}
 
 
 def _request(line: bytes) -> dict[str, Any]:
