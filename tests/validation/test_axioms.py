@@ -65,7 +65,7 @@ def test_prov_o_axioms_are_the_published_ones():
 
 
 def test_owl_time_axioms_are_the_published_ones_but_for_restrictions():
-    """test_time_descriptions.py holds the checks to those."""
+    """tests/time/test_descriptions.py holds the checks to those."""
     mine, theirs = ours("owl-time.ttl"), published("time.ttl")
     for s, p, o in list(theirs):
         if isinstance(o, BNode) and p in (RDFS.subClassOf, RDFS.domain):

@@ -20,6 +20,7 @@ from semantica_conformance.checks.time import network
 from semantica_conformance.checks.time.network import Budget, Conflict, Length
 from semantica_conformance.checks.time.schedule import Undecided
 from semantica_conformance.checks.time.timeline import EITHER, EITHER_WAY, ONE_WAY, Timeline
+from semantica_conformance.rdf.instants import DAY, Seconds, Span
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import RDF
 
@@ -28,6 +29,13 @@ _TOO_HARD = (
     "disjoint intervals comes first, or give more timestamps"
 )
 _SCALES = (ONE_WAY, EITHER_WAY)
+_HALF_OPEN = (
+    "The end looks like the last moment that is included. In OWL-Time, ends are half-open: an "
+    "interval ends when the next one begins, so a first quarter ends on 1 April, not on 31 March."
+)
+_TOUCHING = (
+    "They touch, and this relation needs a gap. Intervals that touch are time:intervalMeets."
+)
 _EITHER_WAY = "A reference system may run either way, but only one way: neither fits."
 
 
@@ -98,6 +106,7 @@ class _Blame:
         witness = self._with_types(statements_of([*first, *stated]), claims)
         scales = [each for each in causes if isinstance(each, Edge) and each.by in _SCALES]
         notes = (_EITHER_WAY,) * any(edge.by == EITHER_WAY for edge in scales)
+        notes += (_HALF_OPEN,) * self._looks_inclusive(causes)
         is_dated = bool(scales) or any(isinstance(cause, Bound) for cause in causes)
         if durations:
             check, focus = durations[0].check, durations[0].row["focus"]
@@ -109,12 +118,35 @@ class _Blame:
         elif relations:
             check, focus = relations[0].check, relations[0].row["focus"]
             cause = "the timestamps" if is_dated else "other stated relations"
+            if not is_dated and len({id(claim) for claim in relations}) == 1:
+                cause = "the order of a beginning and an end"
+            if conflict.is_tie and is_dated and check.name == "before":
+                notes += (_TOUCHING,) * self._are_intervals(relations[0])
             values = {**relations[0].row, "cause": cause}
         else:
             check, focus = self._shape_of(conflict)
             values = {}
         whole = statements_of(c for c in claims_of(knot) if "explains" not in c.check.header)
         return Fault(check, claims[0].graph, focus, witness, values, whole, notes)
+
+    def _looks_inclusive(self, causes: Sequence[Cause]) -> bool:
+        """Whether an end falls short of the next beginning, or of its duration, by just a tick."""
+        bounds = [cause for cause in causes if isinstance(cause, Bound)]
+        lengths = [cause for cause in causes if isinstance(cause, Length)]
+        links = {claim.check.name for claim in claims_of(causes) if "other" in claim.row}
+        if len(bounds) != 2 or len(lengths) > 1 or not links <= {"meets"}:
+            return False
+        earlier, later = sorted((bound.span for bound in bounds), key=lambda span: span.first)
+        if lengths:
+            return not links and _is_just_before(later, lengths[0].after(earlier))
+        # The path runs from the later timestamp to the earlier, which must be an end's.
+        names, edges = self.timeline.order.names, (c for c in causes if isinstance(c, Edge))
+        is_gap = any(_is_relation(edge) and names[edge.later][2] == "end" for edge in edges)
+        return is_gap and _is_just_before(earlier, later.first)
+
+    def _are_intervals(self, relation: Claim) -> bool:
+        nodes = (relation.row["focus"], relation.row["other"])
+        return not any(("instant-extent", relation.graph, node) in self._typings for node in nodes)
 
     def _plain_message(self, causes: Sequence[Cause], durations: Sequence[Claim]) -> str:
         length = next(
@@ -166,4 +198,12 @@ class _Blame:
 
 
 def _typing(claim: Claim) -> tuple[object, ...]:
-    return claim.check, claim.graph, claim.row["focus"]
+    return claim.check.name, claim.graph, claim.row["focus"]
+
+
+def _is_just_before(end: Span, time: Seconds) -> bool:
+    """As 31 March, its midnight and its last second or minute are before 1 April."""
+    short, local = time - end.last, end.last + (end.offset or 0)
+    if end.is_open:
+        return short == 0
+    return 0 < short <= 1 or (short in (60, DAY) and (local + short) % DAY == 0)

@@ -19,6 +19,7 @@ from semantica_conformance.checks.time.schedule import ORIGIN, Choice, Gap, Opti
 from semantica_conformance.rdf.instants import (
     DAY,
     Seconds,
+    Span,
     calendar_date,
     day_number,
     months_later,
@@ -43,6 +44,11 @@ class Length(NamedTuple):
         """Wherever in the calendar it begins. A part of a month may be any part."""
         least, most = _days_in(floor(self.months))[0], _days_in(ceil(self.months))[1]
         return least * DAY + self.seconds, most * DAY + self.seconds
+
+    def after(self, beginning: Span) -> Seconds:
+        """The earliest end, by the calendar of the beginning's zone."""
+        day = (beginning.first + (beginning.offset or 0)) // DAY
+        return beginning.first + (months_later(day, floor(self.months)) - day) * DAY + self.seconds
 
 
 class Conflict(NamedTuple):

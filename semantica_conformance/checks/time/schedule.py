@@ -154,11 +154,13 @@ class Schedule:
         return []
 
     def _reasons(self, last: Gap) -> list[Gap]:
-        path = [last]
-        while (point := path[-1].earlier) not in (last.later, ORIGIN):
+        """Goes back by what raised each point, until it comes round."""
+        path, seen = [last], {last.later: 0}
+        while (point := path[-1].earlier) not in seen and point != ORIGIN:
             self._spend(1)
+            seen[point] = len(path)
             path.append(self._raised_by.get(point) or Gap(ORIGIN, point, self._floor, None))
-        return path[::-1]
+        return path[seen.get(point, 0) :][::-1]
 
     def _undo(self, mark: int) -> None:
         while len(self._trail) > mark:

@@ -13,7 +13,7 @@ from semantica_conformance.checks.ordering import NO_ZONE, Claim, Edge, Order, r
 from semantica_conformance.checks.time import gregorian
 from semantica_conformance.checks.time.descriptions import Description, Descriptions
 from semantica_conformance.checks.time.network import Length, Network
-from semantica_conformance.checks.time.values import AMOUNTS, GEOLOGIC, JULIAN_DAY, UNIX
+from semantica_conformance.checks.time.values import AMOUNTS, GEOLOGIC, JULIAN_DAY, UNITS, UNIX
 from semantica_conformance.rdf.instants import (
     DAY,
     Seconds,
@@ -53,6 +53,7 @@ class Timeline:
         self._unread: list[_Unread] = []
         self._scales: dict[tuple[Term | None, Hashable], dict[Fraction, int]] = defaultdict(dict)
         self._placed = [bound.point for bound in order.bounds]
+        self._stamps = {b.point: b.span.first for b in order.bounds if not b.span.is_open}
         for node in descriptions.all.values():
             if node.is_sound and gregorian.is_gregorian(node) and node.support(*gregorian.PARTS):
                 self.problems += gregorian.impossibilities(node)
@@ -125,7 +126,10 @@ class Timeline:
             zero, unit = _ZERO_AND_UNIT[system]
             is_day = system == JULIAN_DAY and number.denominator == 1
             time = zero + number * unit
-            self.order.place(point, Span(time, time + is_day * DAY, is_day, 0), claim)
+            # Beside a finer timestamp, whole seconds are that timestamp cut short.
+            is_cut = number.denominator == 1 and time < self._stamps.get(point, time) < time + 1
+            size = DAY if is_day else int(is_cut)
+            self.order.place(point, Span(time, time + size, size > 0, 0), claim)
             return
         mark = self.order.point(claim.graph, Literal(f"{system} {number}"), "mark")
         self._scales[claim.graph, system][number] = mark
@@ -178,6 +182,8 @@ class Timeline:
             if amounts := duration(value.value):
                 self._lengths.append(Length(*ends, *amounts, claim))
             return
+        if value in UNITS:
+            self._lengths.append(Length(*ends, *UNITS[value], claim))
         if not (node := self._described(claim)).is_sound:
             return
         if node.support(*AMOUNTS):
