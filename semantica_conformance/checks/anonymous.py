@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 
 from pyoxigraph import BlankNode, Literal, Quad
 
@@ -21,7 +22,7 @@ class Describer:
 
     def __init__(self, namer: Namer, surroundings: Surroundings) -> None:
         self._name, self._surroundings = namer.term, surroundings
-        self._descriptions: dict[str, str] = {}
+        self._described = cache(self._description)
 
     def finding(self, finding: Finding) -> Finding:
         if not (finding.timeline or "_:" in finding.message or "_:" in "".join(finding.notes)):
@@ -41,16 +42,14 @@ class Describer:
         first: dict[str, str] = {}
 
         def described(mention: re.Match[str]) -> str:
-            if (label := mention[1]) not in self._descriptions:
-                self._descriptions[label] = self._described(BlankNode(label), _MOST_OWNERS)
-            if not (words := self._descriptions[label]):
+            if not (words := self._described(BlankNode(label := mention[1]), _MOST_OWNERS)):
                 return ANONYMOUS
             is_other = first.setdefault(words, label) != label
             return f"[another {words.removeprefix('a ')}]" if is_other else f"[{words}]"
 
         return _MENTION.sub(described, text)
 
-    def _described(self, node: Term, depth: int) -> str:
+    def _description(self, node: Term, depth: int) -> str:
         if not is_anonymous(node):
             return self._name(node)
         if depth and (owning := self._owning(node)):

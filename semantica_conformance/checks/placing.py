@@ -1,4 +1,4 @@
-"""Tells the reader where each finding is: at which lines of which files, and at whose node."""
+"""Tells the reader where each finding is, at whose node, and how to mend it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,6 +8,8 @@ from pyoxigraph import Triple
 
 from semantica_conformance import progress
 from semantica_conformance.checks.anonymous import Describer
+from semantica_conformance.checks.causes import causes_first
+from semantica_conformance.checks.remedies import Adviser
 from semantica_conformance.checks.surroundings import Surroundings
 from semantica_conformance.engines.base import Engine
 from semantica_conformance.inputs.locating import Places
@@ -31,20 +33,22 @@ def placed(
     others: Sequence[Origin],
 ) -> SourceResult:
     """`origins` are the source's own files, and `others` those of its imports and of `axioms`."""
-    findings = result.everything_found
-    witnesses = (triple for finding in findings for triple in finding.witness)
+    found, namer = result.everything_found, Namer(result.prefixes)
+    witnesses = (triple for finding in found for triple in finding.witness)
     surroundings = Surroundings(engine, chain(axioms, witnesses))
-    describer = Describer(Namer(result.prefixes), surroundings)
-    locator = _Locator(findings if origins or others else (), surroundings)
+    describer, adviser = Describer(namer, surroundings), Adviser(namer, surroundings, found)
+    locator = _Locator(found if origins or others else (), surroundings)
     progress.doing(f"Locating the findings of {result.source}")
     locator.places.search(origins, others)
 
     def each(some: Sequence[Finding]) -> tuple[Finding, ...]:
-        return tuple(locator.located(describer.finding(finding)) for finding in some)
+        return tuple(
+            locator.located(describer.finding(adviser.advised(finding))) for finding in some
+        )
 
     return replace(
         result,
-        findings=each(result.findings),
+        findings=tuple(causes_first(each(result.findings))),
         ignored=each(result.ignored),
         baselined=each(result.baselined),
         not_checked=tuple(

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from pyoxigraph import BlankNode, NamedNode
+from pyoxigraph import BlankNode
 
 from semantica_conformance.checks.faults import Fault
 from semantica_conformance.rdf.naming import MADE_UP, Namer
 from semantica_conformance.rdf.terms import Term
-from semantica_conformance.rdf.vocabulary import PROV, RDF, expanded
+from semantica_conformance.rdf.vocabulary import RDF, expanded
 from semantica_conformance.reasoning.entailment import Entailment, Step
 from semantica_conformance.results.findings import Extent, Finding
 from semantica_conformance.sparql.headers import filled
@@ -16,22 +16,6 @@ from semantica_conformance.sparql.headers import filled
 _MADE_UP_LABEL = re.compile(MADE_UP)
 _MOST_LISTED = 3
 _LONGEST_LITERAL = 120
-# What an entity's property is called on an activity: the usual cause of a clash of types.
-_ENTITY_AND_ACTIVITY = {
-    PROV.wasAttributedTo: PROV.wasAssociatedWith,
-    PROV.qualifiedAttribution: PROV.qualifiedAssociation,
-    PROV.generatedAtTime: PROV.startedAtTime,
-    PROV.invalidatedAtTime: PROV.endedAtTime,
-    PROV.wasDerivedFrom: PROV.used,
-}
-_MEANT: dict[Term, dict[NamedNode, NamedNode]] = {
-    PROV.Activity: _ENTITY_AND_ACTIVITY,
-    PROV.Entity: {theirs: ours for ours, theirs in _ENTITY_AND_ACTIVITY.items()},
-    PROV.Generation: {PROV.generatedAtTime: PROV.atTime, PROV.wasGeneratedBy: PROV.activity},
-    PROV.Invalidation: {PROV.invalidatedAtTime: PROV.atTime, PROV.wasInvalidatedBy: PROV.activity},
-    PROV.Start: {PROV.startedAtTime: PROV.atTime},
-    PROV.End: {PROV.endedAtTime: PROV.atTime},
-}
 
 
 class Wording:
@@ -48,12 +32,13 @@ class Wording:
         rule, values = fault.check.rule, {**fault.values, "focus": fault.focus}
         message = filled(fault.check.message, values, self._words)
         own = [filled(note, values, self._words) for note in fault.notes]
-        notes = tuple(dict.fromkeys([*self._why_typed(fault), *own, *self._what_was_meant(fault)]))
+        notes = tuple(dict.fromkeys([*self._why_typed(fault), *own]))
         focus, witness = fault.focus, fault.witness
         extent = Extent(fault.focus, fault.knot or fault.witness)
         drawn = fault.timeline and fault.timeline.labelled(lambda t: filled(t, values, self._words))
         stated = rule, rule.severity, focus, message, witness, fault.graph, notes
-        return Finding(*stated, extent=extent, timeline=drawn, unshown=fault.unshown)
+        remedy = None if (fix := fault.check.header.get("remedy")) == rule.remedy else fix
+        return Finding(*stated, extent=extent, timeline=drawn, unshown=fault.unshown, remedy=remedy)
 
     def _words(self, value: Term | Sequence[Term] | str) -> str:
         if isinstance(value, str):
@@ -78,16 +63,6 @@ class Wording:
             if key not in self._notes:
                 self._notes[key] = tuple(self._explain(*key))
             yield from self._notes[key]
-
-    def _what_was_meant(self, fault: Fault) -> Iterator[str]:
-        if "explains" not in fault.check.header:
-            return
-        name = self._namer.term
-        own = [triple for triple in fault.witness if triple.subject == fault.focus]
-        for kind in (triple.object for triple in own if triple.predicate == RDF.type):
-            for triple in own:
-                if meant := _MEANT.get(kind, {}).get(triple.predicate):
-                    yield f"A {name(kind)} takes {name(meant)} instead."
 
     def _explain(self, classes: str, step: Step, stated_class: Term | None) -> Iterator[str]:
         name = self._namer.term

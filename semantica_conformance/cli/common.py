@@ -4,7 +4,7 @@ import logging
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -25,7 +25,7 @@ _QUIET_SECONDS = 0.7
 _FORMAT_OF_SUFFIX = {".json": "json", ".ttl": "turtle", ".xml": "junit", ".html": "html"}
 
 
-def report_options(command: Command) -> Command:
+def report_options(command: Command, formats: Sequence[str] = FORMATS) -> Command:
     """Add `--format` (as `report_format`) and `--output`."""
     command = click.option(
         "--output",
@@ -36,7 +36,7 @@ def report_options(command: Command) -> Command:
     return click.option(
         "--format",
         "report_format",
-        type=click.Choice(FORMATS),
+        type=click.Choice(formats),
         help="The report's format.  [default: from the extension of --output, or text]",
     )(command)
 
@@ -46,7 +46,9 @@ def emit(
 ) -> None:
     """Write the report, then exit with the result's status."""
     if output:
-        chosen = report_format or _FORMAT_OF_SUFFIX.get(output.suffix.lower(), "text")
+        suffix = output.suffix.lower()
+        is_sarif = suffix == ".sarif" and isinstance(result, ValidationResult)
+        chosen = report_format or ("sarif" if is_sarif else _FORMAT_OF_SUFFIX.get(suffix, "text"))
         report = render(result, chosen)
         with replacing(output) as stream:
             stream.write(report.encode())

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from semantica_conformance.inputs.overwriting import require_apart
 from semantica_conformance.inputs.reading import STANDARD_INPUT
 from semantica_conformance.policy.configuration import Configuration, read_configuration
 from semantica_conformance.policy.settings import Settings
+from semantica_conformance.reports import FORMATS_OF_FINDINGS
 from semantica_conformance.validation import validate
 
 
@@ -38,7 +40,7 @@ from semantica_conformance.validation import validate
 @click.option(
     "--update-baseline", is_flag=True, help="Accept the present findings: write the baseline."
 )
-@report_options
+@partial(report_options, formats=FORMATS_OF_FINDINGS)
 def command(
     sources: tuple[str, ...],
     endpoint: Endpoint | None,

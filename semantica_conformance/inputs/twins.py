@@ -11,7 +11,8 @@ from itertools import count
 from semantica_conformance.inputs.positions import Placed
 
 _MOST_ROUNDS = 200
-_MOST_STEPS = 2_000_000
+_MOST_STEPS = 4_000_000
+_SMALL_KNOT = 50
 Statement = tuple[str, str, str]
 Knot = dict[Statement, set[str]]
 """Statements that nameless nodes join, each with its graphs."""
@@ -78,7 +79,7 @@ def _knots(quads: Iterable[tuple[str, str]], is_nameless: Callable[[str], bool])
 def _canonical(knot: Knot, is_nameless: Callable[[str], bool]) -> dict[Statement, Statement]:
     """The statements, by their text under labels that only the knot's shape decides.
 
-    Empty if that takes too long, as for a long list of equal members.
+    Empty if that takes too long, as for a list of many hundreds of equal members.
     """
     colours = {end: 0 for statement in knot for end in statement[::2] if is_nameless(end)}
     for _ in range(min(_MOST_ROUNDS, _MOST_STEPS // len(knot)) + 1):
@@ -94,8 +95,22 @@ def _canonical(knot: Knot, is_nameless: Callable[[str], bool]) -> dict[Statement
                 seen[value].append((colours.get(subject, subject), predicate, None))
         colours = {n: hash((colours[n], *sorted(map(hash, seen[n])))) for n in colours}
         if len(alike := Counter(colours.values())) == len(sizes):
-            # Nothing tells the rest apart, so any one of the least colour can be told from them.
-            least = min(colour for colour, size in alike.items() if size > 1)
-            chosen = next(node for node, colour in colours.items() if colour == least)
-            colours[chosen] = hash((least, least))
+            colours |= _told_apart(knot, colours, alike)
     return {}
+
+
+def _told_apart(knot: Knot, colours: dict[str, int], sizes: Counter[int]) -> dict[str, int]:
+    """New colours for some nodes that nothing tells apart, so that any choice will do."""
+    owners: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    for subject, predicate, value in knot if len(knot) > _SMALL_KNOT else ():
+        if value in colours and sizes[colours[value]] > 1:
+            owners[value].add((subject, predicate))
+    # In a large knot, the equal children of each known owner are numbered in one go.
+    numbers: dict[int, Iterator[int]] = defaultdict(count)
+    fresh = {
+        node: hash((colours[node], next(numbers[colours[node]])))
+        for node, its_owners in owners.items()
+        if all(owner not in colours or sizes[colours[owner]] == 1 for owner, _ in its_owners)
+    }
+    least = min(colour for colour, size in sizes.items() if size > 1)
+    return fresh or {next(n for n, colour in colours.items() if colour == least): hash((least, 0))}

@@ -36,7 +36,7 @@ class Identity(NamedTuple):
 
 
 class Identifier:
-    def __init__(self, engine: Engine, folder: Path | None = None, height: int = 0) -> None:
+    def __init__(self, engine: Engine | None, folder: Path | None = None, height: int = 0) -> None:
         """`folder` is what the source's relative IRIs were resolved against.
 
         File IRIs up to `height` folders above it are made relative again.
@@ -82,6 +82,8 @@ class Identifier:
         return self._descriptions[key]
 
     def _around(self, node: BlankNode) -> list[Quad]:
+        if not self._engine:
+            return []
         try:
             return [*self._engine.matching(subject=node), *self._engine.matching(value=node)]
         except NotAtHand:

@@ -10,15 +10,16 @@ if TYPE_CHECKING:
     from semantica_conformance.results.scorecards import Scorecard
 
 FORMATS = ("text", "json", "turtle", "junit", "html")
+FORMATS_OF_FINDINGS = (*FORMATS, "sarif", "github")
 
 
 def render(
     result: "ValidationResult | Scorecard", report_format: str = "text", *, colour: bool = False
 ) -> str:
     """The report of a result. `colour` adds terminal colours to the text format."""
-    if report_format not in FORMATS:
-        raise ConformanceError(f"unknown format '{report_format}': use {', '.join(FORMATS)}")
     kind = "findings" if isinstance(result, ValidationResult) else "scorecard"
+    if report_format not in (formats := FORMATS_OF_FINDINGS if kind == "findings" else FORMATS):
+        raise ConformanceError(f"unknown format '{report_format}': use {', '.join(formats)}")
     module = import_module(f"{__name__}.{kind}_{report_format}")
     report: str = (
         module.render(result, colour=colour) if report_format == "text" else module.render(result)

@@ -78,8 +78,11 @@ def _finding(finding: Finding, namer: Labeller) -> dict[str, object]:
         "graph": namer.identifier(finding.graph) if finding.graph else None,
         "message": finding.message,
         "witness": list(map(namer.statement, finding.witness)),
+        "unshown": finding.unshown,
         "locations": [
             {"file": at.file, "line": at.line, "column": at.column} for at in finding.locations
         ],
         "notes": finding.notes,
+        "remedy": finding.remedy or finding.rule.remedy,
+        "cause": finding.cause,
     }

@@ -7,7 +7,8 @@ from functools import partial
 from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.reports.coverage import checked_line
 from semantica_conformance.reports.disclosure import excused_lines, leniency, policy_lines
-from semantica_conformance.reports.grouping import examples, witness_lines
+from semantica_conformance.reports.excerpts import excerpt, headline
+from semantica_conformance.reports.grouping import by_remedy, examples, the_rest
 from semantica_conformance.reports.junit import Case, Status, Suite, document
 from semantica_conformance.results.findings import (
     Finding,
@@ -87,12 +88,15 @@ def _by_rule(findings: Iterable[Finding]) -> dict[Rule, list[Finding]]:
 
 
 def _described(rule: Rule, findings: Sequence[Finding], namer: Namer) -> Iterator[str]:
-    shown = examples(findings, _EXAMPLES)
-    for finding in shown:
-        yield ""
-        yield (f"In graph {namer.term(finding.graph)}: " if finding.graph else "") + finding.message
-        yield from (f"  {line}" for line in (*witness_lines(finding, namer), *finding.notes))
-    if len(findings) > len(shown):
-        yield f"\n... and {len(findings) - len(shown):,} more (--format json lists all)"
-    if findings:
-        yield from filter(None, [rule.remedy and f"\nFix: {rule.remedy}", rule.link])
+    for remedy, alike in by_remedy(findings).items():
+        shown = examples(alike, _EXAMPLES)
+        for finding in shown:
+            yield ""
+            yield headline(finding, namer)
+            yield from (f"  {line}" for line in (*excerpt(finding, namer), *finding.notes))
+        if len(alike) > len(shown):
+            yield f"\n{the_rest(alike, shown)}"
+        if remedy:
+            yield f"\nFix: {remedy}"
+    if findings and rule.link:
+        yield rule.link

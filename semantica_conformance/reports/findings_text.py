@@ -1,5 +1,6 @@
 """A validation, for people at a terminal."""
 
+import re
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -9,7 +10,7 @@ import click
 from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.reports.coverage import checked_line, scope_lines
 from semantica_conformance.reports.disclosure import excused_lines, leniency, policy_lines
-from semantica_conformance.reports.grouping import by_rule, examples, tally, witness_lines
+from semantica_conformance.reports.grouping import by_remedy, by_rule, examples, tally, the_rest
 from semantica_conformance.reports.timelines import timeline_lines
 from semantica_conformance.results.findings import (
     Finding,
@@ -26,6 +27,7 @@ Paint = Callable[[str, str], str]
 
 _EXAMPLES = 3
 _WIDTH = 100
+_MARKS = re.compile(r" +\| [ -]*\^[ ^-]*")
 _COLOURS = {
     "valid": "green",
     "invalid": "red",
@@ -88,7 +90,9 @@ def _source(result: SourceResult, paint: Paint) -> Iterator[str]:
         # A gap's own findings give its reason.
         for reason in dict.fromkeys(entry.reason for entry in entries if not entry.clouds):
             if reason != result.reason:
-                yield paint(_wrapped(f"Undecided: {reason}.", "    "), "plain")
+                yield paint(_wrapped(f"Undecided: {reason}.", "  "), "plain")
+    for file, why in result.unlocated.items():
+        yield paint(f"\nNo lines of {file} are shown: {why}.", "aside")
     for reason, rules in skipped.items():
         yield ""
         yield paint(_wrapped(f"not checked: {', '.join(rules)}: {reason}", "  "), "plain")
@@ -100,28 +104,29 @@ def _group(
     rule: Rule, severity: Severity | None, findings: Sequence[Finding], namer: Namer, paint: Paint
 ) -> Iterator[str]:
     """With no severity, the findings show why the rule is undecided."""
+    from semantica_conformance.reports.excerpts import excerpt, headline
+
     count = f", {len(findings):,} times" if len(findings) > 1 else ""
     regraded = f", changed from {rule.severity}" if severity not in (None, rule.severity) else ""
     about = paint(f"({rule.name}){count}{regraded}", "plain")
     standing = severity or "undecided"
-    yield f"  {paint(f'{standing} {rule.id}', standing)} {about}"
-    shown = examples(findings, _EXAMPLES)
-    for finding in shown:
-        place = f"In graph {namer.term(finding.graph)}: " if finding.graph else ""
-        yield paint(f"    {place}{finding.message}", "plain")
-        if finding.timeline:
-            yield from (paint(f"      {row}", "plain") for row in timeline_lines(finding.timeline))
-        yield from (paint(f"      {line}", "witness") for line in witness_lines(finding, namer))
-    if len(findings) > len(shown):
-        yield paint(
-            f"    ... and {len(findings) - len(shown):,} more (--format json lists all)", "aside"
-        )
-    if notes := dict.fromkeys(note for finding in shown for note in finding.notes):
-        yield paint(_wrapped(f"Why: {' '.join(notes)}", "    "), "plain")
-    if rule.remedy:
-        yield paint(_wrapped(f"Fix: {rule.remedy}", "    "), "plain")
+    yield f"{paint(f'{standing} {rule.id}', standing)} {about}"
+    for remedy, alike in by_remedy(findings).items():
+        shown = examples(alike, _EXAMPLES)
+        for finding in shown:
+            yield paint(headline(finding, namer), "plain")
+            drawn = timeline_lines(finding.timeline) if finding.timeline else ()
+            yield from (paint(f"    {row}", "plain") for row in drawn)
+            for line in excerpt(finding, namer):
+                yield paint(f"    {line}", standing if _MARKS.fullmatch(line) else "witness")
+        if len(alike) > len(shown):
+            yield paint(_wrapped(the_rest(alike, shown), "  "), "aside")
+        if notes := dict.fromkeys(note for finding in shown for note in finding.notes):
+            yield paint(_wrapped(f"Why: {' '.join(notes)}", "  "), "plain")
+        if remedy:
+            yield paint(_wrapped(f"Fix: {remedy}", "  "), "plain")
     if rule.link:
-        yield paint(f"    See: {rule.link}", "aside")
+        yield paint(f"  See: {rule.link}", "aside")
 
 
 def _wrapped(text: str, indent: str) -> str:

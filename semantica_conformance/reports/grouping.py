@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from heapq import nsmallest
+from itertools import groupby
 
 from pyoxigraph import Triple
 
@@ -11,6 +13,7 @@ from semantica_conformance.text import plural
 
 _LONGEST_WITNESS = 12
 _HEAD, _TAIL = 5, 3
+_MOST_PLACES = 20
 
 
 def by_rule(findings: Iterable[Finding]) -> dict[tuple[Rule, Severity], list[Finding]]:
@@ -18,6 +21,27 @@ def by_rule(findings: Iterable[Finding]) -> dict[tuple[Rule, Severity], list[Fin
     for finding in findings:
         groups[finding.rule, finding.severity].append(finding)
     return groups
+
+
+def by_remedy(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
+    """In the order of the file."""
+    groups: dict[str, list[Finding]] = defaultdict(list)
+    for finding in sorted(findings, key=lambda one: one.locations[0][:3] if one.locations else ()):
+        groups[finding.remedy or finding.rule.remedy].append(finding)
+    return groups
+
+
+def the_rest(findings: Sequence[Finding], shown: Sequence[Finding]) -> str:
+    """Such as "... and 2 more, at a.ttl:7:5, 9:5"."""
+    seen = set(map(id, shown))
+    rest = [finding for finding in findings if id(finding) not in seen]
+    places = nsmallest(_MOST_PLACES, (each.locations[0][:3] for each in rest if each.locations))
+    listed = ", ".join(
+        f"{file}:" + ", ".join(f"{line}:{column}" for _, line, column in some)
+        for file, some in groupby(places, lambda place: place[0])
+    )
+    more = " (--format json lists all)" * (len(rest) > len(places))
+    return f"... and {len(rest):,} more{f', at {listed}' * bool(listed)}{more}"
 
 
 def examples(findings: Sequence[Finding], most: int) -> list[Finding]:
@@ -45,7 +69,8 @@ def witness_lines(finding: Finding, namer: Namer) -> list[str]:
         return [] if focus in finding.message else [f"# at {focus}"]
     head, left_out, tail = shortened(finding.witness)
     gap = [f"# ... {plural(left_out, 'more statement')} ..."] if left_out else []
-    return [*map(namer.statement, head), *gap, *map(namer.statement, tail)]
+    rest = [f"# ... and {finding.unshown:,} more like these"] if finding.unshown else []
+    return [*map(namer.statement, head), *gap, *map(namer.statement, tail), *rest]
 
 
 def tally(result: SourceResult) -> str:

@@ -45,6 +45,7 @@ class Packer:
             return self._place(namer.term(term), term)
 
         def packed(finding: Finding) -> object:
+            fix = [f"Fix: {finding.remedy}"] if finding.remedy else []
             return (
                 number,
                 printable(finding.message),
@@ -56,7 +57,7 @@ class Packer:
                     for term in (t.subject, t.predicate, t.object)
                 ],
                 [number for at in finding.locations for number in self._located(at)],
-                [self._place(note, None) for note in finding.notes],
+                [self._place(note, None) for note in (*finding.notes, *fix)],
                 finding.unshown,
                 *([self._drawn(finding.timeline)] if finding.timeline else []),
             )

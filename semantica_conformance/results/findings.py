@@ -87,6 +87,10 @@ class Finding:
     """Of each statement of the witness that a file has, the one at fault first."""
     unshown: int = 0
     """Where the witness is a sample, how many more statements show the same."""
+    remedy: str | None = None
+    """How to mend this one, where more is known than the rule's remedy says."""
+    cause: str | None = None
+    """The id of a rule that is broken at the same node, by what may be the same mistake."""
 
 
 @dataclass(frozen=True)

@@ -113,10 +113,10 @@ def test_a_finding_says_when_it_was_believed_and_draws_its_timeline(tmp_path):
     report = findings_text.render(validate(written(tmp_path, spelt(text)), profiles=["history"]))
     assert (
         "from 2024-02-01 until 2024-03-01, as believed at 2024-05-01T00:00:00Z.\n"
-        "      :a   <===)\n"
-        "      :b                   [===========>\n"
-        "      gap      ^^^^^^^^^^^^\n"
-        "               2024-02-01  2024-03-01\n"
+        "    :a   <===)\n"
+        "    :b                   [===========>\n"
+        "    gap      ^^^^^^^^^^^^\n"
+        "             2024-02-01  2024-03-01\n"
     ) in report
 
 

@@ -40,6 +40,15 @@ def test_the_hook_runs_the_command_on_rdf_files():
     assert command(*arguments, turtle(DATA, CYCLE)).exit_code == 1
 
 
+@pytest.mark.parametrize("status", [0, 1, 3])
+def test_the_gitlab_recipe_exits_as_the_validation_does(status):
+    recipe = (ROOT / "docs" / "ci.md").read_text("utf-8").partition("  script:\n")[2]
+    _install, *steps = re.findall(r"^    - (.*)", recipe.partition("```")[0], re.M)
+    stand_in = f"semantica-conformance() {{ echo $4; return {status}; }}"
+    done = subprocess.run(["bash", "-ec", "\n".join([stand_in, *steps])], capture_output=True)
+    assert (done.returncode, len(done.stdout.split())) == (status, 3 if status else 1)
+
+
 def test_a_plain_validation_loads_nothing_that_only_other_reports_need():
     turtle(DATA, SOUND)
     arguments = ["-X", "importtime", "-m", "semantica_conformance", "validate", DATA]

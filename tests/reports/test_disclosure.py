@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from rdflib import SH, Graph, Literal, Namespace
 
-from semantica_conformance.reports import FORMATS, render
+from semantica_conformance.reports import FORMATS_OF_FINDINGS, render
 from semantica_conformance.validation import validate
 from tests.reports.support import CYCLE, SOUND, turtle
 
@@ -68,7 +68,7 @@ def test_html(excused, way):
     assert f"<b>1</b> {way}" in page
 
 
-@pytest.mark.parametrize("report_format", FORMATS)
+@pytest.mark.parametrize("report_format", FORMATS_OF_FINDINGS)
 def test_the_policy_is_stated_even_when_nothing_fell_under_it(project, report_format):
     Path("mine.toml").write_text('[tool.semantica-conformance]\nignore = ["c42"]')
     result = validate(turtle(Path("data.ttl"), SOUND), config="mine.toml")

@@ -114,8 +114,11 @@ def test_json_has_its_documented_keys():
                 ":node1 prov:wasDerivedFrom :other1 .",
                 ":other1 prov:wasDerivedFrom :node1 .",
             ],
+            "unshown": 0,
             "locations": [],
             "notes": [],
+            "remedy": "Break it.",
+            "cause": None,
         }
     ]
     page = (ROOT / "docs" / "reports.md").read_text("utf-8")

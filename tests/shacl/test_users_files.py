@@ -212,4 +212,4 @@ def test_a_message_that_names_no_node_is_shown_with_its_focus(checked):
     shapes = (
         ':S sh:targetNode :a ; sh:sparql [ sh:message "Wrong." ; sh:select "SELECT $this {}" ] .'
     )
-    assert "Wrong.\n      # at :a\n" in render(ValidationResult((checked(shapes=shapes),)), "text")
+    assert "Wrong.\n    # at :a\n" in render(ValidationResult((checked(shapes=shapes),)), "text")

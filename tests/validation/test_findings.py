@@ -25,10 +25,8 @@ def test_a_fault_that_only_merging_reveals_is_shown_with_its_cause(tmp_path):
 
 def test_a_clash_of_types_names_the_property_that_was_meant(tmp_path):
     (finding,) = judged(tmp_path, ":e a prov:Entity ; prov:wasAssociatedWith :agent .").findings
-    assert finding.notes == (
-        "The subject of prov:wasAssociatedWith is always a prov:Activity.",
-        "A prov:Entity takes prov:wasAttributedTo instead.",
-    )
+    assert finding.notes == ("The subject of prov:wasAssociatedWith is always a prov:Activity.",)
+    assert finding.remedy == "Write prov:wasAttributedTo in place of prov:wasAssociatedWith."
 
 
 def test_one_node_reused_for_every_relation_is_reported_alone(tmp_path):
