@@ -1,7 +1,12 @@
 """Lets long work say what it is doing, without knowing who is listening."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+from typing import ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 _log = logging.getLogger("semantica_conformance.progress")
 
@@ -20,6 +25,23 @@ def reading(name: str, blocks: Iterable[bytes], size: int) -> Iterator[bytes]:
         share = f"{min(taken * 100 // size, 100)}%" if size else f"{taken // 10**6:,} MB"
         if share != said:
             doing(f"Reading {name}: {(said := share)}")
+
+
+class Share:
+    """Says what share of so many pieces of work is done, in whichever threads."""
+
+    def __init__(self, activity: str, total: int) -> None:
+        self._activity, self._total, self._done = activity, total, count(1)
+        doing(f"{activity}: 0%")
+
+    def counting(self, work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+        def counted(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+            try:
+                return work(*args, **kwargs)
+            finally:
+                doing(f"{self._activity}: {next(self._done) * 100 // self._total}%")
+
+        return counted
 
 
 def step(activity: str, number: int, total: int) -> None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from pyoxigraph import NamedNode, Triple
 
 from semantica_conformance import progress
-from semantica_conformance.checks import catalogue
+from semantica_conformance.checks import catalogue, listing
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.instances import Instances
 from semantica_conformance.checks.profiles import Survey
@@ -65,6 +65,7 @@ def validate(
     fail_on: str | None = None,
     ignore: Sequence[str] = (),
     severity: Mapping[str, str] | None = None,
+    all_findings: bool = False,
     baseline: str | Path | None = None,
     update_baseline: bool = False,
     config: str | Path | None = None,
@@ -97,6 +98,7 @@ def validate(
     validator = Validator.configured(
         settings.over(configuration), configuration, update_baseline=update_baseline
     )
+    validator = replace(validator, all_findings=all_findings)
     gathered = gather(
         sources,
         endpoint=endpoint,
@@ -120,6 +122,7 @@ class Validator:
     user_checks: "UserChecks | None"
     judge: Judge
     ontology_origins: Sequence[Origin] = ()
+    all_findings: bool = False
 
     @classmethod
     def configured(
@@ -221,7 +224,9 @@ class Validator:
 
         def examine(data: Engine, some: Sequence[Scope]) -> Examined:
             found = survey.examine(data, some)
-            return found + self.user_checks.run(data, some, ontology) if self.user_checks else found
+            if self.user_checks:
+                found += self.user_checks.run(data, some, ontology, survey.most_listed)
+            return found
 
         instances = Instances(
             survey,
@@ -231,7 +236,11 @@ class Validator:
             bundles=settings.bundles,
             is_monotonic=not self.user_checks,
         )
+        needs_all = self.all_findings or self.judge.baseline is not None
+        if not needs_all and survey.size > listing.LARGE and not instances.sifts_findings:
+            survey.most_listed = listing.MOST_LISTED
         found = instances.examined() + survey.remarks()
+        found.findings = list(map(listing.noting_unlisted, found.findings))
         if catalogue.HISTORY in settings.profiles:
             found += self._histories(survey)
         found += import_doubts(imports, found.rules)

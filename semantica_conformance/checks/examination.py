@@ -1,17 +1,21 @@
 """Runs the built-in checks on one scope of a source."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from concurrent.futures import Executor, Future
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from graphlib import TopologicalSorter
-from typing import TypeVar
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from pyoxigraph import NamedNode
 
 from semantica_conformance import progress
 from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.checks.faults import Doubt, Fault, faults_of
+from semantica_conformance.checks.listing import listed
 from semantica_conformance.checks.merging import (
     FetchedSurroundings,
     Merger,
@@ -19,8 +23,8 @@ from semantica_conformance.checks.merging import (
     excerpt_queries,
 )
 from semantica_conformance.checks.ordering import Claim
-from semantica_conformance.checks.searches import AS_STATED, SEARCHES
-from semantica_conformance.checks.unification import ask_candidates, candidates
+from semantica_conformance.checks.searches import AS_STATED, SCREENED, SEARCHES
+from semantica_conformance.checks.unification import ask_candidates, candidates, shared_keys
 from semantica_conformance.engines.base import NotAtHand
 from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.rdf.naming import Namer
@@ -31,8 +35,19 @@ from semantica_conformance.reasoning.rewriting import Census, Rewriter
 from semantica_conformance.results.findings import NotChecked, Rule, Severity
 from semantica_conformance.sparql.tree import Select
 
+if TYPE_CHECKING:
+    from semantica_conformance.checks.narrowing import Narrowing
+    from semantica_conformance.engines.sql.numbered import Columns, Numbers
+
 Result = TypeVar("Result")
 _OF_ONE_NODE = ("interval-inverted", "interval-empty", "time-conflict", "instant-interval-disjoint")
+
+
+class _Edges(NamedTuple):
+    """The answers to a search's queries, in one form or the other."""
+
+    rows: dict[Check, Answer]
+    columns: "dict[Check, Columns]"
 
 
 class Examination:
@@ -50,34 +65,47 @@ class Examination:
                 self._queries.append(check)
         self.not_checked: dict[Rule, NotChecked] = {}
         self._traced_edges: dict[Check, Answer] = {}
+        self._narrowing: Narrowing | None = None
+        self._paged_keys: dict[Check, list[Numbers]] = {}
+        if numbered := asker.source.numbered():
+            from semantica_conformance.checks import narrowing
+
+            self._narrowing = narrowing.Narrowing(asker, numbered)
 
     def faults(self) -> list[Fault]:
-        submit = self._pool.submit
-        keys = {check: submit(ask_candidates, check, self._asker) for check in self._keys}
-        guards = {check.name: submit(self._asker.matches, check.query) for check in self._guards}
-        edges = {name: submit(self._edges, its, guards) for name, its in self._searches.items()}
+        asker, pool = self._asker, self._pool
+        pieces = len([*self._keys, *self._guards, *self._queries, *self._searches, *self._searches])
+        counting = progress.Share(f"Checking {asker.source.name}", pieces).counting
+        keys = {check: pool.submit(counting(self._candidates), check) for check in self._keys}
+        guards = {c.name: pool.submit(counting(asker.matches), c.query) for c in self._guards}
+        edges = {name: pool.submit(counting(self._edges), name, guards) for name in self._searches}
         # Last, those that wait for a guard, so that no worker sits idle.
         in_order = sorted(self._queries, key=lambda check: "needs" in check.header)
-        queries = {check: submit(self._query_faults, check, guards) for check in in_order}
+        queries = {c: pool.submit(counting(self._query_faults), c, guards) for c in in_order}
 
         answers = {check: self._guarded([check], asked.result) for check, asked in keys.items()}
         known = {check: answer for check, answer in answers.items() if answer}
         affected = [*self._keys, *self._merged_checks(), *self._merged_searches()]
         merger = self._guarded(affected, partial(self._merge, known))
-        merger = merger or Merger(self._asker, {})
-        searched = [
-            fault
-            for name, checks in self._searches.items()
-            for fault in self._guarded(checks, partial(self._search, name, edges[name], merger))
-            or ()
-        ]
-        plain = []
-        for done, (check, asked) in enumerate(queries.items()):
-            progress.doing(f"Checking {self._asker.source.name}: {done} of {len(queries)} queries")
-            plain += self._guarded([check], asked.result) or []
+        merger = merger or Merger(asker, {})
+        searched: list[Fault] = []
+        for name, checks in self._searches.items():
+            search = partial(counting(self._search), name, edges.pop(name), merger)
+            searched += self._guarded(checks, search) or ()
         revealed = merger.faults(self._merged_checks() if merger.unifier.merged_arguments else ())
+        for key in self._paged_keys:
+            revealed += self._guarded([key], partial(self._conflicts, key)) or ()
+        others = {fault.check.rule.id for fault in (*revealed, *searched)}
+        plain: list[Fault] = []
+        for check, asked in queries.items():
+            found = self._guarded([check], asked.result) or []
+            if found and found[-1].unlisted and _may_repeat(check, others, merger):
+                whole = partial(faults_of, check, replace(asker, most=None))
+                found = self._guarded([check], whole) or found
+            plain += found
         searched = _not_restating(searched, plain)
-        return plain + [merger.explained(f) for f in _new(revealed, plain, merger) + searched]
+        explained = map(merger.explained, _new(revealed, plain, merger) + searched)
+        return listed(chain(plain, explained), asker.most)
 
     def _guarded(self, checks: Sequence[Check], work: Callable[[], Result]) -> Result | None:
         try:
@@ -112,21 +140,30 @@ class Examination:
             raise IncompleteAnswer("the store rewrites xsd:dateTimeStamp as xsd:dateTime")
         return faults_of(check, self._asker)
 
-    def _edges(
-        self, checks: Sequence[Check], guards: Mapping[str, Future[bool]]
-    ) -> dict[Check, Answer]:
-        """The answers to a search's queries, leaving out those whose `needs` found nothing."""
-        by_name = {check.name: check for check in checks}
-        answers: dict[str, Answer] = {}
-        needs = {check.name: check.header.get("needs", "").split() for check in checks}
+    def _candidates(self, key: Check) -> Answer:
+        if not self._asker.matches(shared_keys(key)):
+            return Answer([], {})
+        if self._asker.most and self._narrowing and (pages := self._narrowing.conflicts(key)):
+            self._paged_keys[key] = pages
+            return Answer([], {})
+        return self._asker.ask(candidates(key), traced=True)
 
-        def is_met(name: str) -> bool:
-            return guards[name].result() if name in guards else bool(answers[name].rows)
+    def _conflicts(self, key: Check) -> list[Fault]:
+        """Where nothing merges, each subject can be judged by itself."""
+        assert self._narrowing
+        pages = (self._narrowing.candidates(key, page) for page in self._paged_keys[key])
+        mergers = (Merger(self._asker, {key: page}) for page in pages)
+        faults = (fault for each in mergers for fault in _new(each.faults(), (), each))
+        return listed(faults, self._asker.most)
 
-        for name in TopologicalSorter(needs).static_order():
-            useful = name in by_name and (not needs[name] or any(map(is_met, needs[name])))
-            answers[name] = self._asker.ask(by_name[name].query) if useful else Answer([], {})
-        return {check: answers[check.name] for check in checks if answers[check.name].rows}
+    def _edges(self, search: str, guards: Mapping[str, Future[bool]]) -> _Edges:
+        def rows(check: Check) -> Answer | None:
+            return answer if (answer := self._asker.ask(check.query)).rows else None
+
+        if self._narrowing and search in SCREENED:
+            with suppress(NotAtHand):
+                return _Edges({}, _needed(self._searches[search], guards, self._narrowing.edges))
+        return _Edges(_needed(self._searches[search], guards, rows), {})
 
     def _reconciled(
         self, answers: Mapping[Check, Answer], query_of: Callable[[Check], Select], *, traced: bool
@@ -139,6 +176,10 @@ class Examination:
         asker, source = self._asker, self._asker.source
         answers = self._reconciled(answers, candidates, traced=True)
         merger = Merger(asker, answers)
+        if merger.unifier.merges and self._paged_keys:
+            whole = {key: ask_candidates(key, asker) for key in self._paged_keys}
+            self._paged_keys = {}
+            return self._merge(answers | whole)
         if merger.unifier.merges and not merger.unifier.merged_arguments:
             # Two descriptions of one event: their rows hold all that the merge can affect.
             merger.settle(FetchedSurroundings(asker, answers.values()))
@@ -172,7 +213,7 @@ class Examination:
                 return merger
             named |= surroundings.asked_about
 
-    def _search(self, name: str, asked: Future[dict[Check, Answer]], merger: Merger) -> list[Fault]:
+    def _search(self, name: str, asked: Future[_Edges], merger: Merger) -> list[Fault]:
         checks, asker = self._searches[name], self._asker
         is_merged = merger.unifier.merged_arguments and name not in AS_STATED
 
@@ -189,7 +230,10 @@ class Examination:
 
         if is_merged and self._traced_edges:
             return list(search({check: self._traced_edges[check] for check in checks}))
-        answers = asked.result()
+        answers, columns = asked.result()
+        if columns and self._narrowing:
+            pages = self._narrowing.suspects(name, columns, merger if is_merged else None)
+            return listed(chain.from_iterable(map(search, pages)), asker.most)
         if not any(search(self._reconciled(answers, lambda check: check.query, traced=False))):
             return []
         # Witnesses make rows much larger, so they are fetched only when there is a fault.
@@ -200,6 +244,33 @@ class Examination:
         if (rule := doubt.check.rule) not in self.not_checked:
             focus = Namer(self._asker.source.prefixes).term(doubt.focus)
             self.not_checked[rule] = NotChecked(rule, f"{focus} {doubt.why}")
+
+
+def _needed(
+    checks: Sequence[Check],
+    guards: Mapping[str, Future[bool]],
+    ask: Callable[[Check], Result | None],
+) -> dict[Check, Result]:
+    """The answers that are not empty, leaving out those whose `needs` found nothing."""
+    by_name = {check.name: check for check in checks}
+    answers: dict[str, Result] = {}
+    needs = {check.name: check.header.get("needs", "").split() for check in checks}
+
+    def is_met(name: str) -> bool:
+        return guards[name].result() if name in guards else name in answers
+
+    for name in TopologicalSorter(needs).static_order():
+        useful = name in by_name and (not needs[name] or any(map(is_met, needs[name])))
+        if useful and (answer := ask(by_name[name])):
+            answers[name] = answer
+    return {check: answers[check.name] for check in checks if check.name in answers}
+
+
+def _may_repeat(check: Check, rules: Set[str], merger: Merger) -> bool:
+    """Whether faults of these rules could be counted twice, unless all the check's are known."""
+    if check.rule.id in _OF_ONE_NODE:
+        return not rules.isdisjoint(_OF_ONE_NODE)
+    return merger.unifier.merged_arguments and check.rule.id in rules
 
 
 def _not_restating(searched: Sequence[Fault], plain: Sequence[Fault]) -> list[Fault]:

@@ -35,6 +35,7 @@ class Fault:
     unshown: int = 0
     timeline: Timeline | None = None
     """Its labels have such blanks too."""
+    unlisted: int = 0
 
 
 class Doubt(NamedTuple):
@@ -56,12 +57,14 @@ def faults_of(check: Check, asker: Asker) -> list[Fault]:
     """One fault for each distinct solution of the check."""
     if not asker.matches(check.query):
         return []
-    answer = asker.ask(check.query, traced=True)
+    answer, unlisted = asker.ask_for_findings(check.query, check.variables)
     every_side = "explains" in check.header
     faults = []
     for rows in grouped(answer.rows, check.variables):
         row, witness = rows[0], _witness(answer, rows, every_side=every_side)
         faults.append(Fault(check, asker.graph_of(row), row["focus"], witness, row))
+    if unlisted:
+        faults[-1].unlisted = unlisted
     return faults
 
 

@@ -73,6 +73,13 @@ class Instances:
         found.not_checked = list(dict.fromkeys(found.not_checked))
         return found
 
+    @property
+    def sifts_findings(self) -> bool:
+        """Whether some are set aside by their graph, for which all must be listed."""
+        if self.union or not self._named:
+            return False
+        return self.survey.graphs.default_is_inferred or bool(self._nanopublications)
+
     def arrangement(self) -> dict[str, int]:
         """How many graphs are read in each way."""
         if not self._named:

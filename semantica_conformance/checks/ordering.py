@@ -21,10 +21,21 @@ from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.reasoning.asking import Answer
 
 _IMPLICATION = re.compile(r"(\w+)\.(\w+) (<=|<|=) (\w+)(?:\.(\w+))?(?: \(([^)]+)\))?")
-_WIDEST_ZONE = 14 * 3600
+WIDEST_ZONE = 14 * 3600
 UTC, NO_ZONE = "UTC", "no zone"
 
 Find = Callable[[Term | None, Term], Term]
+
+
+class Implication(NamedTuple):
+    """`left.at relation right.then (by)`"""
+
+    left: str
+    at: str
+    relation: str
+    right: str
+    then: str
+    by: str
 
 
 class Claim(NamedTuple):
@@ -79,7 +90,7 @@ class Order:
     def read(self, claim: Claim, implications: str) -> list[Edge]:
         """The edges that a row implies. The times that it gives are noted."""
         edges, row, graph, point = [], claim.row, claim.graph, self.point
-        for left, at, relation, right, then, by in _parsed(implications):
+        for left, at, relation, right, then, by in implications_in(implications):
             one, other = row.get(left), row.get(right)
             if one is None or other is None:
                 continue
@@ -150,12 +161,12 @@ def readings(bounds: Sequence[Bound]) -> Iterator[tuple[Hashable, Sequence[Bound
 
 def _in_any_zone(bound: Bound) -> Bound:
     first, last, is_open, _ = bound.span
-    return bound._replace(span=Span(first - _WIDEST_ZONE, last + _WIDEST_ZONE, is_open, None))
+    return bound._replace(span=Span(first - WIDEST_ZONE, last + WIDEST_ZONE, is_open, None))
 
 
 @cache
-def _parsed(implications: str) -> list[tuple[str, ...]]:
-    return _IMPLICATION.findall(implications)
+def implications_in(header: str) -> list[Implication]:
+    return [Implication(*each) for each in _IMPLICATION.findall(header)]
 
 
 class Arrow(Protocol):

@@ -57,6 +57,14 @@ class Survey:
         self._standards = [name for name in profiles if name in NAMESPACES]
         self._usages: dict[tuple[Engine, Scope], Usage] = {}
         self._reasoned = Reasoned()
+        self.most_listed: int | None = None
+
+    @cached_property
+    def size(self) -> int:
+        """How many statements are in scope."""
+        if self._profiles:
+            return self._usage_in_scope.properties.total()
+        return sum(size_of(self.source, scope) for scope in self.scopes)
 
     @cached_property
     def usage(self) -> Usage:
@@ -76,7 +84,7 @@ class Survey:
     def coverage(self) -> Coverage:
         if self._profiles:
             return self._reach.coverage()
-        return Coverage(sum(size_of(self.source, scope) for scope in self.scopes))
+        return Coverage(self.size)
 
     def remarks(self) -> Examined:
         """The terms that are not the standards' own, and what could hide an error."""
@@ -123,7 +131,7 @@ class Survey:
 
     def _asker(self, source: Engine, scope: Scope) -> Asker:
         census, views = self._usage(source, scope).census, (*standard_views(), *catalogue.views())
-        return Asker(source, scope, Rewriter(self.entailment, census, views))
+        return Asker(source, scope, Rewriter(self.entailment, census, views), most=self.most_listed)
 
     def _examine_stated(self, source: Engine, scope: Scope, found: Examined) -> list[Fault]:
         asker = self._asker(source, scope)

@@ -70,5 +70,7 @@ SEARCHES: dict[str, Search] = {
     "timestamps": events_against_time,
     "time": _temporal_contradictions,
 }
+SCREENED = ("events", "specializations", "timestamps")
+"""The searches that need only the rows which `screening` picks."""
 AS_STATED = ("timestamps", "time")
 """The searches that do not look at merged nodes."""

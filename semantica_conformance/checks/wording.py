@@ -26,7 +26,7 @@ class Wording:
 
     def findings(self, faults: Sequence[Fault]) -> list[Finding]:
         """The findings, in an order that does not depend on made-up blank node labels."""
-        return [self._finding(fault) for fault in sorted(faults, key=_stable_order)]
+        return [self._finding(fault) for fault in sorted(faults, key=stable_order)]
 
     def _finding(self, fault: Fault) -> Finding:
         rule, values = fault.check.rule, {**fault.values, "focus": fault.focus}
@@ -38,7 +38,7 @@ class Wording:
         drawn = fault.timeline and fault.timeline.labelled(lambda t: filled(t, values, self._words))
         stated = rule, rule.severity, focus, message, witness, fault.graph, notes
         remedy = None if (fix := fault.check.header.get("remedy")) == rule.remedy else fix
-        return Finding(*stated, extent=extent, timeline=drawn, unshown=fault.unshown, remedy=remedy)
+        return Finding(*stated, extent=extent, timeline=drawn, unshown=fault.unshown, remedy=remedy, unlisted=fault.unlisted)
 
     def _words(self, value: Term | Sequence[Term] | str) -> str:
         if isinstance(value, str):
@@ -75,7 +75,7 @@ class Wording:
                 yield f"Every {name(stated_class)} is a {name(kind)}."
 
 
-def _stable_order(fault: Fault) -> tuple[str, ...]:
+def stable_order(fault: Fault) -> tuple[str, ...]:
     focus = str(fault.focus)
     if type(fault.focus) is BlankNode:
         focus = _MADE_UP_LABEL.sub("", " ".join([focus, *map(str, fault.witness)]))

@@ -38,6 +38,11 @@ from semantica_conformance.validation import validate
 @input_options
 @policy_options
 @click.option(
+    "--all-findings",
+    is_flag=True,
+    help="List every finding, even of a large source.",
+)
+@click.option(
     "--update-baseline", is_flag=True, help="Accept the present findings: write the baseline."
 )
 @partial(report_options, formats=FORMATS_OF_FINDINGS)
@@ -47,6 +52,7 @@ def command(
     profiles: tuple[str, ...],
     store: Path | None,
     engine: str,
+    all_findings: bool,
     config: Path | None,
     update_baseline: bool,
     report_format: str | None,
@@ -82,6 +88,7 @@ def command(
             profiles=[name for name in profiles or PROFILES if name != "none"],
             store=store,
             engine=engine,
+            all_findings=all_findings,
             update_baseline=update_baseline,
             config=config,
             **options,

@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad, RdfFormat
+from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad, RdfFormat, Triple
 
 from semantica_conformance.engines.scope import Graphs, Scope
 from semantica_conformance.engines.workers import workers
@@ -16,6 +16,9 @@ from semantica_conformance.rdf.naming import unlabelled
 from semantica_conformance.rdf.terms import GraphName, Row, Term
 from semantica_conformance.rdf.vocabulary import RDF
 from semantica_conformance.sparql.tree import Select
+
+if TYPE_CHECKING:
+    from semantica_conformance.engines.sql.numbered import Numbered
 
 
 class NotAtHand(IncompleteAnswer):
@@ -38,6 +41,16 @@ class Selection(NamedTuple):
     properties: Set[Term]
     classes: Set[Term]
     """A blank node among them stands for every class that is one."""
+
+
+class Cut(NamedTuple):
+    """Which solutions to fetch, where there may be too many."""
+
+    keys: Sequence[str]
+    """The solutions that agree on these variables count as one."""
+    by: Sequence[str]
+    """Some of the keys. Their terms, as N-Triples writes them, put the solutions in order."""
+    most: int
 
 
 class Engine(ABC):
@@ -73,6 +86,26 @@ class Engine(ABC):
     ) -> list[Row]:
         """The solutions of `traced`, which are those of `query` with their witnesses."""
         return self.ask(traced, scope, vetted=vetted)
+
+    def trace_first(
+        self, query: Select, traced: Select, scope: Scope, cut: Cut, *, vetted: bool = True
+    ) -> tuple[list[Row], int]:
+        """As `trace`, for the first values of `cut.by` only, and the count of them all."""
+
+        def place(row: Row) -> tuple[str, ...]:
+            terms = (row.get(name, "") for name in cut.by)
+            return tuple(f"<<( {t} )>>" if type(t) is Triple else str(t) for t in terms)
+
+        rows = self.trace(query, traced, scope, vetted=vetted)
+        total = len({tuple(map(row.get, cut.keys)) for row in rows})
+        if total <= cut.most:
+            return rows, total
+        first = set(sorted(set(map(place, rows)))[: cut.most])
+        return [row for row in rows if place(row) in first], total
+
+    def numbered(self) -> "Numbered | None":
+        """What gives answers as arrays, if the engine numbers its terms."""
+        return None
 
     def ask_as_one(self, queries: Sequence[Select], scope: Scope) -> list[list[Row]]:
         """Answers whose blank nodes can be compared with each other."""

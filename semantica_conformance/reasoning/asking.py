@@ -7,7 +7,7 @@ from typing import cast
 
 from pyoxigraph import Literal, NamedNode, Quad, Triple, Variable
 
-from semantica_conformance.engines.base import Engine
+from semantica_conformance.engines.base import Cut, Engine
 from semantica_conformance.engines.scope import Scope
 from semantica_conformance.rdf.naming import unlabelled
 from semantica_conformance.rdf.terms import GraphName, Row, Term, has_blank_nodes
@@ -63,6 +63,8 @@ class Asker:
     rewriter: Rewriter
     vetted: bool = True
     """Whether the queries ship with the toolkit."""
+    most: int | None = None
+    """How many findings a check may list."""
 
     def matches(self, query: Select) -> bool:
         """Whether the query has any answer: the cheap question, asked first."""
@@ -76,6 +78,19 @@ class Asker:
             return Answer(self.source.ask(plain, self.scope, vetted=self.vetted), {})
         full = self.rewriter.rewrite(query, traced=True) or plain
         return Answer.to(full, self.source.trace(plain, full, self.scope, vetted=self.vetted))
+
+    def ask_for_findings(self, query: Select, keys: Sequence[str]) -> tuple[Answer, int]:
+        """The traced rows of the `most` findings that come first, and how many more there are.
+
+        The rows of one graph that agree on the keys are one finding.
+        """
+        if self.most is None or (plain := self.rewriter.rewrite(query)) is None:
+            return self.ask(query, traced=True), 0
+        full, keys = self.rewriter.rewrite(query, traced=True) or plain, ["graph", *keys]
+        computed = {each.variable.value for each in find(query, Bind)} - {"focus"}
+        cut = Cut(keys, [key for key in keys if key not in computed], self.most)
+        rows, total = self.source.trace_first(plain, full, self.scope, cut, vetted=self.vetted)
+        return Answer.to(full, rows), total - len({tuple(map(row.get, keys)) for row in rows})
 
     def reconciled(
         self, queries: Sequence[Select], answers: Sequence[Answer], *, traced: bool

@@ -24,6 +24,7 @@ from semantica_conformance.results.findings import (
     SourceResult,
     ValidationResult,
     Verdict,
+    count_of,
 )
 from semantica_conformance.text import printable
 
@@ -63,14 +64,16 @@ class Source:
 def render(result: ValidationResult) -> str:
     packer = Packer()
     found: dict[Group, list[object]] = defaultdict(list)
+    sizes: Counter[Group] = Counter()
     for one in result.results:
         pack = packer.next_source(one)
         for standing, finding in _standings(one):
             found[Group(standing, finding.rule)].append(pack(finding))
+            sizes[Group(standing, finding.rule)] += count_of([finding])
     groups = sorted(found, key=lambda g: (_STANDINGS.index(g.standing), rule_order(g.rule)))
     counts: Counter[str] = Counter()
     for group in groups:
-        counts[group.standing] += len(found[group])
+        counts[group.standing] += sizes[group]
     sources = sorted(
         (Source(number, one, _status(one)) for number, one in enumerate(result.results)),
         key=lambda source: (_STATUSES.index(source.status), source.is_clean),
@@ -94,9 +97,9 @@ def render(result: ValidationResult) -> str:
         status=sources[0].status if sources else result.verdict,
         sources=sources,
         statuses=Counter(source.status for source in sources),
-        groups={group: len(found[group]) for group in groups},
+        groups={group: sizes[group] for group in groups},
         counts=counts,
-        downgraded=sum(len(one.downgraded) for one in result.results),
+        downgraded=sum(count_of(one.downgraded) for one in result.results),
         rules=rules,
         policy=policy_lines(result.policy),
         unchecked=_unchecked(result),

@@ -91,6 +91,13 @@ class Finding:
     """How to mend this one, where more is known than the rule's remedy says."""
     cause: str | None = None
     """The id of a rule that is broken at the same node, by what may be the same mistake."""
+    unlisted: int = 0
+    """How many more findings of its check were counted, and not listed."""
+
+
+def count_of(findings: Iterable[Finding]) -> int:
+    """With those that are not listed."""
+    return sum(1 + finding.unlisted for finding in findings)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from semantica_conformance.engines.base import Engine, NotAtHand
 from semantica_conformance.engines.scope import DataGraph, Scope, everything
 from semantica_conformance.engines.spelling import Spelling
 from semantica_conformance.errors import IncompleteAnswer
-from semantica_conformance.progress import doing
+from semantica_conformance.progress import Share, doing
 from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.rdf.vocabulary import RDF, RDFS, SH
 from semantica_conformance.reasoning.asking import Asker, counted, stated
@@ -56,6 +56,7 @@ class Violation(NamedTuple):
     unshown: int = 0
     messages: tuple[Literal, ...] = ()
     """As pySHACL filled them in."""
+    unlisted: int = 0
 
     def identity(self) -> tuple[object, ...]:
         declared, row, path = self.constraint, self.row, self.row.get("path")
@@ -90,12 +91,12 @@ class ShapesRun:
     def needs_each_graph(self) -> bool:
         return bool(self._compiled(each=False).sparql_constraints)
 
-    def check_compiled(self, scope: Scope) -> None:
+    def check_compiled(self, scope: Scope, most: int | None = None) -> None:
         compiled = self._compiled(scope.each)
-        asker = Asker(self._source, scope, self._rewriter, vetted=False)
-        doing("Checking the shapes")
+        asker = Asker(self._source, scope, self._rewriter, vetted=False, most=most)
+        work = Share("Checking the shapes", len(compiled.constraints))
         with self._source.workers() as pool:
-            answers = list(pool.map(partial(_ask, asker), compiled.constraints))
+            answers = list(pool.map(work.counting(partial(_ask, asker)), compiled.constraints))
         for constraint, (violations, trouble) in zip(compiled.constraints, answers, strict=True):
             self.violations += violations
             self.has_focus_nodes |= bool(violations)
@@ -248,7 +249,7 @@ def _ask(asker: Asker, constraint: Constraint) -> tuple[list[Violation], str | N
     try:
         if not asker.matches(constraint.doubts or constraint.query):
             return found, None
-        answer = asker.ask(constraint.query, traced=True)
+        answer, unlisted = asker.ask_for_findings(constraint.query, _COLUMNS)
         results: dict[tuple[Term | None, ...], tuple[Row, dict[Triple, None]]] = {}
         unshown: dict[tuple[Term | None, ...], set[Triple]] = defaultdict(set)
         for row in answer.rows:
@@ -263,7 +264,10 @@ def _ask(asker: Asker, constraint: Constraint) -> tuple[list[Violation], str | N
             Violation(constraint, row, key[0], tuple(witness), len(unshown.get(key, ())))
             for key, (row, witness) in results.items()
         ]
-        in_doubt = constraint.doubts and len(asker.ask(constraint.doubts).rows) > len(results)
+        if unlisted:
+            found[-1] = found[-1]._replace(unlisted=unlisted)
+        certain = len(results) + unlisted
+        in_doubt = constraint.doubts and len(asker.ask(constraint.doubts).rows) > certain
         return found, _REWRITTEN if in_doubt else None
     except IncompleteAnswer as why:
         return found, str(why)

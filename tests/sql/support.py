@@ -1,7 +1,12 @@
 """Holds DuckDB to Oxigraph's answers: those of each query, and then the whole report."""
 
+import json
 import os
 from collections import Counter
+from itertools import zip_longest
+
+import pytest
+from pyoxigraph import RdfFormat, serialize
 
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.engines.sql.duck import DuckEngine
@@ -54,5 +59,20 @@ def _counted(rows):
     return Counter(frozenset(row.items()) for row in rows)
 
 
-def report(*sources, **options):
-    return findings_json.render(validate(*sources, **options))
+def assert_same_report(*sources, **options):
+    found, expected = (
+        json.loads(findings_json.render(validate(*sources, engine=engine, **options)))
+        for engine in ("duckdb", "oxigraph")
+    )
+    lines = [json.dumps(each, indent=0).splitlines() for each in (found, expected)]
+    if found != expected:  # pytest's own comparison would take minutes
+        place = next(n for n, (one, other) in enumerate(zip_longest(*lines)) if one != other)
+        pytest.fail(
+            "\n----\n".join("\n".join(each[max(place - 9, 0) : place + 9]) for each in lines)
+        )
+    return "".join(lines[0])
+
+
+def saved(statements, folder):
+    serialize(statements, path := folder / "data.nq", RdfFormat.N_QUADS)
+    return path

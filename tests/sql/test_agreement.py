@@ -4,7 +4,7 @@ from itertools import chain
 
 import pytest
 from click.testing import CliRunner
-from pyoxigraph import NamedNode, Quad, RdfFormat, serialize
+from pyoxigraph import NamedNode, Quad
 
 from semantica_conformance.cli import main
 from semantica_conformance.engines.sql import duck
@@ -15,7 +15,7 @@ from tests import corpus
 from tests.endpoints.random_times import random_times
 from tests.shacl.generate import Generator
 from tests.shacl.support import check, embedded, quads
-from tests.sql.support import EVERYTHING, Crosschecked, report, share
+from tests.sql.support import EVERYTHING, Crosschecked, assert_same_report, saved, share
 from tests.support import ROOT, needs_shared
 from tests.validation import test_cases
 from tests.validation.random_documents import random_document
@@ -36,16 +36,6 @@ def refused(monkeypatch):
 
     monkeypatch.setattr(duck, "DuckEngine", engine)
     return found
-
-
-def assert_same_report(*sources, **options):
-    on_duckdb = report(*sources, engine="duckdb", **options)
-    assert on_duckdb.splitlines() == report(*sources, engine="oxigraph", **options).splitlines()
-
-
-def saved(statements, folder):
-    serialize(statements, path := folder / "data.nq", RdfFormat.N_QUADS)
-    return path
 
 
 def in_graphs(paths):

@@ -123,7 +123,7 @@ def test_progress_is_a_share_of_the_file_and_of_the_checks(tmp_path, caplog, mon
     (path := tmp_path / "data.nt").write_text("".join(lines))
     with caplog.at_level(logging.INFO, "semantica_conformance.progress"):
         validate(path)
-    for step in ("Reading",):
+    for step in ("Reading", "Checking"):
         said = [each for each in caplog.messages if each.startswith(step) and "%" in each]
         shares = [int(each.split()[-1].removesuffix("%")) for each in said]
         assert (len(shares) > 3, sorted(shares), shares[-1]) == (True, shares, 100)

@@ -39,7 +39,7 @@ class ShapeRules:
         return self._rules[constraint.component, *constraint.place]
 
     def finding(self, violation: Violation, show: Callable[[Term], str]) -> Finding:
-        constraint, row, graph, witness, unshown, _ = violation
+        constraint, row, graph, witness, unshown, _, unlisted = violation
         rule, own_path = self.of(constraint), row.get("path")
         own_path = own_path if isinstance(own_path, NamedNode) else None
         values = {"this": row["focus"], **row}
@@ -62,7 +62,7 @@ class ShapeRules:
         )
         message = messages[0].value if messages else _sentence(constraint, row, show)
         stated = rule, rule.severity, row["focus"], message, witness, graph
-        return Finding(*stated, shacl=detail, unshown=unshown)
+        return Finding(*stated, shacl=detail, unshown=unshown, unlisted=unlisted)
 
     def _id(self, constraint: Declared) -> str:
         shapes, root = self._shapes, constraint.root

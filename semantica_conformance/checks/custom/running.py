@@ -91,7 +91,11 @@ class UserChecks:
         )
 
     def run(
-        self, source: Engine, scopes: Sequence[Scope], axioms: Iterable[Triple] = ()
+        self,
+        source: Engine,
+        scopes: Sequence[Scope],
+        axioms: Iterable[Triple] = (),
+        most_listed: int | None = None,
     ) -> Examined:
         """Judge each graph in scope. Of the axioms, shapes use those of rdfs:subClassOf."""
         outcome = Examined(rules=[query.rule for query in self.queries])
@@ -102,7 +106,7 @@ class UserChecks:
         run = self.shapes and ShapesRun(self.shapes, source, axioms)
         if run:
             for scope in scopes:
-                run.check_compiled(scope)
+                run.check_compiled(scope, most_listed)
         datatypes = FoldedDatatypes(source)
         queries = []
         for query in self.queries:

@@ -13,6 +13,7 @@ from semantica_conformance.checks.ordering import (
 )
 from semantica_conformance.rdf.terms import Term
 
+ASSUMED = (("start", "end", "c30"), ("generation", "invalidation", "c36"))
 _HAPPENS = {
     "generation": "is generated",
     "invalidation": "is invalidated",
@@ -29,8 +30,8 @@ _FAR_APART = "{focus} {happens} {order} {other} {other_happens}, but cannot come
 
 def events_against_time(claims: Sequence[Claim], _: Find) -> Iterator[Fault]:
     order, reported = Order(claims), set()
-    order.assume("start", "end", "c30")
-    order.assume("generation", "invalidation", "c36")
+    for assumed in ASSUMED:
+        order.assume(*assumed)
     for overrun in order.overruns():
         if fault := _fault(order, overrun):
             key = (fault.check, fault.graph, fault.focus, *fault.values.values())

@@ -7,6 +7,7 @@ and a row on which engines could differ fails the query with `dialect.REFUSAL`.
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Variable
@@ -63,6 +64,13 @@ class Compiled(NamedTuple):
     sql: str
     columns: Mapping[str, Sort]
     """Each variable takes one column of the answer for each type of its sort."""
+    written: str
+    """`sql` before the dialect spelt it, to build on."""
+
+    def place(self, variable: str) -> int:
+        """Of its first column. The columns are named c0, c1 and so on."""
+        before = takewhile(variable.__ne__, self.columns)
+        return sum(len(self.columns[name].types) for name in before)
 
 
 class Facts(NamedTuple):
@@ -79,7 +87,8 @@ def compiled(query: Select, scope: Scope, facts: Facts, dialect: Dialect) -> Com
     if Sort.TYPED in (value.sort for value in bindings.values()):
         raise Untranslatable("the answer holds a computed literal")
     columns = {variable.value: value.sort for variable, value in bindings.items()}
-    return Compiled(dialect.spelt(compiler.with_tables(sql)), columns)
+    written = compiler.with_tables(sql)
+    return Compiled(dialect.spelt(written), columns, written)
 
 
 class _Compiler:

@@ -17,6 +17,7 @@ from semantica_conformance.engines.base import Writable
 from semantica_conformance.engines.sql.database import Cursor, Database
 from semantica_conformance.engines.sql.engine import SqlEngine
 from semantica_conformance.engines.sql.layout import Kind, kind_of, literals_of
+from semantica_conformance.engines.sql.numbered import Numbers
 from semantica_conformance.engines.sql.numbering import Batch, Numbering
 from semantica_conformance.engines.sql.values import Sort, Untranslatable, quoted
 from semantica_conformance.engines.workers import workers
@@ -122,6 +123,10 @@ class DuckEngine(SqlEngine, Writable):
         with self._answering(sql) as cursor:
             while batch := cursor.fetchmany(_FETCHED_AT_ONCE):
                 yield from batch
+
+    def arrays(self, sql: str, width: int) -> list[Numbers]:
+        with self._answering(sql) as cursor:
+            return list(cursor.fetchnumpy().values())  # type: ignore[arg-type]
 
     def workers(self) -> AbstractContextManager[Executor]:
         """A large query uses every core by itself, and needs all the memory."""

@@ -9,15 +9,17 @@ from dataclasses import replace
 from itertools import chain, count, islice
 from typing import Any
 
+import numpy as np
 from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad, Variable
 
-from semantica_conformance.engines.base import Engine
+from semantica_conformance.engines.base import Cut, Engine
 from semantica_conformance.engines.embedded import copy_of, opened_copy
 from semantica_conformance.engines.scope import Graphs, Scope
 from semantica_conformance.engines.sql import instants
 from semantica_conformance.engines.sql.compiler import Compiled, Facts, compiled
 from semantica_conformance.engines.sql.dialect import Dialect
 from semantica_conformance.engines.sql.layout import ABSENT, DEFAULT_GRAPH, KINDS, parsed, spelt
+from semantica_conformance.engines.sql.numbered import Numbered, Numbers
 from semantica_conformance.engines.sql.values import Sort, Untranslatable, quoted
 from semantica_conformance.rdf.terms import GraphName, Row, Term
 from semantica_conformance.sparql.passes import find, predicates
@@ -54,6 +56,13 @@ class SqlEngine(Engine):
         the engine runs out of something.
         """
 
+    def arrays(self, sql: str, width: int) -> list[Numbers]:
+        """As `rows`, by column, of an answer that holds nothing but integers."""
+        return list(np.fromiter(self.rows(sql), (np.int64, (width,))).T)
+
+    def numbered(self) -> Numbered:
+        return Numbered(self)
+
     def forget(self) -> None:
         """To be called when the tables have changed."""
         self._numbers: dict[Term, int] = {}
@@ -66,6 +75,38 @@ class SqlEngine(Engine):
             return list(self._solutions(self.rows(translation.sql), translation))
         except Untranslatable as why:
             return self._asked_of_a_copy(query, scope, str(why))
+
+    def solutions(self, sql: str, query: Compiled) -> list[Row]:
+        """Of SQL that picks among the rows of `query.written`."""
+        return list(self._solutions(self._asked(sql), query))
+
+    def trace_first(
+        self, query: Select, traced: Select, scope: Scope, cut: Cut, *, vetted: bool = True
+    ) -> tuple[list[Row], int]:
+        try:
+            full = self.compiled(traced, scope)
+            keys, by = ([name for name in some if name in full.columns] for some in cut[:2])
+            if not by or any(full.columns[name] is not Sort.STORED for name in by):
+                raise Untranslatable("findings are told apart by a computed value")
+            places = (full.place(k) + n for k in keys for n in range(len(full.columns[k].types)))
+            answer = f"({full.written}) AS answer"
+            each = f"SELECT DISTINCT {', '.join(f'c{n}' for n in places)} FROM {answer}"
+            [(total,)] = self._asked(f"SELECT count(*) FROM ({each}) AS found")
+            if total <= cut.most:
+                return self.solutions(full.written, full), total
+            columns = [f"c{full.place(name)}" for name in by]
+            listed = ", ".join(columns)
+            first = (
+                f"SELECT {listed} FROM (SELECT DISTINCT {listed} FROM {answer}) AS found "
+                + " ".join(f"LEFT JOIN terms AS {c}s ON {c}s.id = {c}" for c in columns)
+                + f" ORDER BY {', '.join(f'{c}s.term NULLS FIRST' for c in columns)}"
+                + f" LIMIT {cut.most}"
+            )
+            same = " AND ".join(f"answer.{c} IS NOT DISTINCT FROM chosen.{c}" for c in columns)
+            sql = f"SELECT answer.* FROM {answer} JOIN ({first}) AS chosen ON {same}"
+            return self.solutions(sql, full), total
+        except Untranslatable:
+            return super().trace_first(query, traced, scope, cut)
 
     def matches(self, query: Select, scope: Scope, *, vetted: bool = True) -> bool:
         modifier = query.modifier if query.offset else ""
@@ -188,11 +229,8 @@ class SqlEngine(Engine):
 
     def _solutions(self, rows: Iterator[tuple[Any, ...]], query: Compiled) -> Iterator[Row]:
         places: dict[Sort, list[tuple[str, int]]] = defaultdict(list)
-        widths = (len(sort.types) for sort in query.columns.values())
-        start = 0
-        for (name, sort), width in zip(query.columns.items(), widths, strict=True):
-            places[sort].append((name, start))
-            start += width
+        for name, sort in query.columns.items():
+            places[sort].append((name, query.place(name)))
         stored = places.pop(Sort.STORED, [])
         while batch := list(islice(rows, _DECODED_AT_ONCE)):
             terms = self.terms(row[n] for row in batch for _, n in stored if row[n] is not None)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pyoxigraph import Quad, RdfFormat, parse, serialize
 
 from semantica_conformance.engines.sql.layout import DEFAULT_GRAPH, Kind
+from semantica_conformance.engines.sql.numbered import Numbers
 
 MOST_REMEMBERED = 500_000
 """Terms. Then all are forgotten, and one that comes again gets a second number."""
@@ -21,8 +22,6 @@ _NEWLINE, _SPACE, _QUOTE = b'\n "'
 _STOP = b"."
 _KIND_OF_FIRST_BYTE = np.full(256, Kind.IRI, np.int64)
 _KIND_OF_FIRST_BYTE[list(b'_"')] = Kind.BLANK, Kind.LITERAL
-
-Numbers = NDArray[np.int64]
 
 
 class Batch(NamedTuple):
