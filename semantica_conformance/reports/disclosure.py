@@ -3,7 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from semantica_conformance.results.findings import Finding, Policy, Severity, SourceResult, Verdict
+from semantica_conformance.results.findings import (
+    Finding,
+    Policy,
+    Severity,
+    SourceResult,
+    Verdict,
+    count_of,
+)
 from semantica_conformance.text import plural
 
 
@@ -23,7 +30,7 @@ def has_exceptions(result: SourceResult) -> bool:
 
 def leniency(result: SourceResult) -> str:
     """Such as "2 ignored, 1 baselined; invalid without the policy", or nothing."""
-    counts = ", ".join(f"{len(some):,} {way}" for way, some in excused(result).items() if some)
+    counts = ", ".join(f"{count_of(some):,} {way}" for way, some in excused(result).items() if some)
     overruled = result.overruled and f"{result.overruled} without the policy"
     return "; ".join(filter(None, [counts, overruled]))
 
@@ -32,7 +39,10 @@ def excused_lines(result: SourceResult) -> list[str]:
     """Such as "ignored: c42 (2), c55 (1)"."""
     lines = []
     for way, findings in excused(result).items():
-        if counts := Counter(finding.rule.id for finding in findings):
+        counts: Counter[str] = Counter()
+        for finding in findings:
+            counts[finding.rule.id] += count_of([finding])
+        if counts:
             lines.append(f"{way}: {', '.join(f'{rule} ({n:,})' for rule, n in counts.items())}")
     if result.fixed:
         gone = plural(result.fixed, "baselined finding")
