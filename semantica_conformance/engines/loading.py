@@ -1,6 +1,7 @@
 """Loads statements into the engine that suits their number."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from semantica_conformance.inputs.reading import Document
 ENGINES = ("auto", "oxigraph", "duckdb")
 MOST_FOR_OXIGRAPH = 50_000
 """Statements. With more, DuckDB makes up for the time that it takes to start."""
+_SURELY_LARGE = 20_000_000
+"""Bytes of a file whose statements need no counting."""
 
 
 def load(
@@ -35,6 +38,9 @@ def load_document(document: Document, engine: str = "auto") -> Writable:
         return source is not None and source.skim(lines, syntax)
 
     progress.doing(f"Reading {document.name}")
+    with suppress(OSError):  # which the reader reports
+        if engine == "auto" and document.path and document.path.stat().st_size > _SURELY_LARGE:
+            engine = "duckdb"
     source, quads = _chosen(document.quads(skim), engine)
     source.add(quads)
     _describe(source, document)

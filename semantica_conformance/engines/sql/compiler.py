@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from pyoxigraph import Literal, NamedNode, Variable
+from pyoxigraph import BlankNode, Literal, NamedNode, Variable
 
 from semantica_conformance.engines.scope import Scope
 from semantica_conformance.engines.scoping import GRAPH
@@ -79,6 +79,7 @@ class Facts(NamedTuple):
     numbers: Mapping[Term, int]
     """Of each constant of the query and each graph of the scope."""
     datatypes: Set[NamedNode]
+    has_blank_nodes: bool = True
 
 
 def compiled(query: Select, scope: Scope, facts: Facts, dialect: Dialect) -> Compiled:
@@ -101,6 +102,7 @@ class _Compiler:
         self.numbers, self.dialect, self.names = facts.numbers, dialect, Names()
         own = (term.datatype for term in facts.numbers if isinstance(term, Literal))
         self.datatypes: frozenset[Term] = frozenset([*facts.datatypes, *own])
+        self.has_blank_nodes = facts.has_blank_nodes or BlankNode in map(type, facts.numbers)
         self._scope = scope
         self._graph: Slot | None = GRAPH if scope.each else None
         self._absent: dict[int, Term] = {}
@@ -405,7 +407,7 @@ class _Context:
         results: Mapping[Aggregate, Value],
     ) -> None:
         self.dialect, self.number = compiler.dialect, compiler.number
-        self.datatypes = compiler.datatypes
+        self.datatypes, self.has_blank_nodes = compiler.datatypes, compiler.has_blank_nodes
         self._compiler, self._frames, self._outer, self._results = compiler, frames, outer, results
         self._bindings: dict[Variable, Value] = {}
         for frame in frames:

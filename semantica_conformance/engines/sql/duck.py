@@ -145,6 +145,8 @@ class DuckEngine(SqlEngine, Writable):
         self.forget()
         [(self.size,)] = self.rows("SELECT count(*) FROM statements")
         self._database.expect(self.size)
+        blank = f"SELECT 1 FROM terms WHERE id BETWEEN {Kind.BLANK} AND {Kind.TRIPLE - 1} LIMIT 1"
+        self.has_blank_nodes = bool(list(self.rows(blank)))
         self.literal_kinds = self.held_literal_kinds()
 
     @contextmanager

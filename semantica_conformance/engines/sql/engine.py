@@ -42,6 +42,8 @@ class SqlEngine(Engine):
     as_written = spills = True
     dialect = Dialect()
     bundles: Set[GraphName] = frozenset()
+    has_blank_nodes = True
+    """Unless it is known to have none."""
 
     def __init__(self, name: str) -> None:
         self.name, self.prefixes = name, {}
@@ -119,7 +121,7 @@ class SqlEngine(Engine):
     def compiled(self, query: Select, scope: Scope) -> Compiled:
         tables = {table.terms for table in find(query, Table)}
         constants = chain(scope.listed, *tables, *(find(query, kind) for kind in KINDS))
-        facts = Facts(self.numbers(constants), self.datatypes())
+        facts = Facts(self.numbers(constants), self.datatypes(), self.has_blank_nodes)
         return compiled(query, scope, facts, self.dialect)
 
     def numbers(self, terms: Iterable[Term]) -> dict[Term, int]:

@@ -54,6 +54,7 @@ _ON_ASCII = {
         "ELSE starts_with(lower({0}) || '-', lower({1}) || '-') END",
     ),
 }
+_TEST_OF_FORM = {Literal(form): test for test, form in LEXICAL_TESTS.items()}
 _NEVER = frozenset([Literal(False)])
 _MOST_DIGITS = 9
 """Of an integer in a query. Sums of these and of counts cannot overflow unnoticed."""
@@ -65,6 +66,7 @@ class Context(Protocol):
     dialect: Dialect
     datatypes: frozenset[Term]
     """Of every literal that a solution can hold."""
+    has_blank_nodes: bool
 
     def value_of(self, variable: Variable) -> Value | None: ...
 
@@ -148,7 +150,9 @@ class Expressions:
             case (("!=" | "NOT IN"), [left, _, *_]):
                 return truth(f"NOT {self._among(left, arguments[1:]).sql}")
             case ("<" | "<=" | ">" | ">=") as operator, [left, right]:
-                return truth(compared(self.value(left), operator, self.value(right), self._dialect))
+                times = [_read_as_time(left), _read_as_time(right)]
+                one, other = map(self.value, filter(None, times) if all(times) else (left, right))
+                return truth(compared(one, operator, other, self._dialect))
             case "SAMETERM", [left, right]:
                 return self._same(left, right)
             case ("ISIRI" | "ISBLANK" | "ISLITERAL") as name, [operand]:
@@ -184,9 +188,14 @@ class Expressions:
             if value.sort is not Sort.STORED:
                 return self._matches(self._str(operand).sql, LEXICAL_TESTS[function], "")
             # No IRI spells a time, so its text need not be looked up.
-            text = f"{self._context.looked_up('literals', value)}.text"
-            text = f"CASE WHEN {value.sql} < {Kind.BLANK} THEN '' ELSE {text} END"
-            return self._matches(text, LEXICAL_TESTS[function], "")
+            row = self._context.looked_up("literals", value)
+            test = self._matches(f"{row}.text", LEXICAL_TESTS[function], "").sql
+            if function in (SC.isDateTime, SC.isDateTimeStamp):
+                test = instants.is_spelt(f"{row}.zone", test, zoned=function != SC.isDateTime)
+            return truth(
+                f"CASE WHEN {value.sql} < {Kind.BLANK} THEN FALSE "
+                f"WHEN {row}.id IS NOT NULL THEN {test} END"
+            )
         if value.sort is Sort.INSTANT:
             return value
         if value.sort is Sort.STORED:
@@ -202,6 +211,8 @@ class Expressions:
                 return Value(
                     Sort.TEXT, (f"({' || '.join([quoted(''), *map(self._text, arguments)])})",)
                 )
+            case "REGEX", [Call("STR", [term]), Literal() as form] if form in _TEST_OF_FORM:
+                return self._extension(_TEST_OF_FORM[form], term)
             case "REGEX", [text, pattern, *flags] if len(flags) < 2:
                 return self._matches(
                     self._text(text), _constant(pattern), "".join(map(_constant, flags))
@@ -304,6 +315,8 @@ class Expressions:
 
     def _is_of_kind(self, value: Value, kind: Kind) -> Value:
         if value.sort is Sort.STORED:
+            if kind is Kind.BLANK and value.certain and not self._context.has_blank_nodes:
+                return truth("FALSE", certain=True)
             return truth(f"{value.sql} BETWEEN {kind} AND {kind + Kind.BLANK - 1}")
         holds = kind is (Kind.IRI if value.sort is Sort.IRI else Kind.LITERAL)
         return truth(f"CASE WHEN {value.sql} IS NOT NULL THEN {str(holds).upper()} END")
@@ -368,6 +381,15 @@ def coalesced(values: Sequence[Value]) -> Value:
         for n in range(1, len(sort.types))
     )
     return Value(sort, (first, *others), any(value.certain for value in values), either(values))
+
+
+def _read_as_time(node: Expression) -> Expression | None:
+    """In an order, a text that is given the datatype xsd:dateTime is its `sc:instant`."""
+    match node:
+        case Call("STRDT", [Call("STR", [term]) | (Literal() as term), datatype]):
+            is_text = not isinstance(term, Literal) or term.datatype == XSD.string
+            return Call(SC.instant, (term,)) if is_text and datatype == XSD.dateTime else None
+    return None
 
 
 def _constant(node: Expression) -> str:

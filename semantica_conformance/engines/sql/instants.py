@@ -73,6 +73,14 @@ def instant(seconds: str, zone: str, dialect: Dialect) -> Value:
     )
 
 
+def is_spelt(zone: str, plain_test: str, *, zoned: bool) -> str:
+    """Whether a text is an xsd:dateTime, with a zone if asked, as its `zone_of` mostly shows."""
+    if not zoned:
+        return f"{zone} IS NOT NULL"
+    shown = f"COALESCE({zone} <> {NO_ZONE}, FALSE)"
+    return f"CASE WHEN {zone} = {_TOO_LONG} THEN {plain_test} ELSE {shown} END"
+
+
 def compared(left: Value, operator: str, right: Value) -> str:
     """A time with no zone equals none that has one, and within 14 hours is in no order with it."""
     (one, zone), (other, other_zone) = left.parts, right.parts
