@@ -38,7 +38,14 @@ class Wording:
         drawn = fault.timeline and fault.timeline.labelled(lambda t: filled(t, values, self._words))
         stated = rule, rule.severity, focus, message, witness, fault.graph, notes
         remedy = None if (fix := fault.check.header.get("remedy")) == rule.remedy else fix
-        return Finding(*stated, extent=extent, timeline=drawn, unshown=fault.unshown, remedy=remedy, unlisted=fault.unlisted)
+        return Finding(
+            *stated,
+            extent=extent,
+            timeline=drawn,
+            unshown=fault.unshown,
+            remedy=remedy,
+            unlisted=fault.unlisted,
+        )
 
     def _words(self, value: Term | Sequence[Term] | str) -> str:
         if isinstance(value, str):

@@ -6,7 +6,7 @@ from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.reports.annotations import Repository, explanation, remarks
 from semantica_conformance.reports.disclosure import policy_lines
 from semantica_conformance.reports.excerpts import excerpt
-from semantica_conformance.results.findings import Finding, SourceResult, ValidationResult
+from semantica_conformance.results.findings import Finding, SourceResult, ValidationResult, count_of
 from semantica_conformance.text import plural, printable
 
 _MOST_FINDINGS = 500
@@ -22,8 +22,9 @@ def render(result: ValidationResult) -> str:
     for finding, one in found[:_MOST_FINDINGS]:
         level = "error" if result.policy.fails(finding) else "warning"
         lines.append(_annotation(level, finding, one, repository))
-    if (more := len(found) - _MOST_FINDINGS) > 0:
-        lines.append(_command("notice", f"{plural(more, 'more finding')}: --format json lists all"))
+    if (more := (size := count_of(result.findings)) - _MOST_FINDINGS) > 0:
+        how = f"{'--all-findings ' * (size > len(found))}--format json lists all"
+        lines.append(_command("notice", f"{plural(more, 'more finding')}: {how}"))
     if policy := policy_lines(result.policy):
         lines.append(_command("notice", "\n".join(policy), title="policy"))
     # No text of the user's may stand outside a command, where it could be taken for one.

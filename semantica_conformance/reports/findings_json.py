@@ -6,7 +6,7 @@ from dataclasses import asdict
 from semantica_conformance import __version__
 from semantica_conformance.rdf.naming import Labeller
 from semantica_conformance.results.coverage import Coverage
-from semantica_conformance.results.findings import Finding, SourceResult, ValidationResult
+from semantica_conformance.results.findings import Finding, SourceResult, ValidationResult, count_of
 
 FORMAT_VERSION = 1
 
@@ -47,7 +47,7 @@ def _source(result: SourceResult) -> dict[str, object]:
         "strict_verdict": result.strict_verdict,
         "reason": result.reason,
         **listed,
-        "downgraded": len(result.downgraded),
+        "downgraded": count_of(result.downgraded),
         "fixed": result.fixed,
         "not_checked": [
             {
@@ -79,6 +79,7 @@ def _finding(finding: Finding, namer: Labeller) -> dict[str, object]:
         "message": finding.message,
         "witness": list(map(namer.statement, finding.witness)),
         "unshown": finding.unshown,
+        "unlisted": finding.unlisted,
         "locations": [
             {"file": at.file, "line": at.line, "column": at.column} for at in finding.locations
         ],

@@ -18,6 +18,7 @@ from semantica_conformance.results.findings import (
     SourceResult,
     ValidationResult,
     Verdict,
+    count_of,
 )
 from semantica_conformance.text import plural
 
@@ -59,8 +60,9 @@ def _cases(result: SourceResult, policy: Policy) -> Iterator[Case]:
         lines = list(_described(rule, some, namer))
         is_downgraded = findings and severity is Severity.WARNING and rule.severity is not severity
         facts = {
-            "ignored": severity is None and f"ignored: {plural(len(ignored[rule]), 'finding')}",
-            "found": findings and plural(len(findings), findings[0].severity),
+            "ignored": severity is None
+            and f"ignored: {plural(count_of(ignored[rule]), 'finding')}",
+            "found": findings and plural(count_of(findings), findings[0].severity),
             "inconclusive": rule in undecided and f"not checked: {undecided[rule]}",
             "downgraded": is_downgraded and "downgraded from error",
             "baselined": baselined[rule] and f"{len(baselined[rule]):,} baselined",
@@ -94,7 +96,7 @@ def _described(rule: Rule, findings: Sequence[Finding], namer: Namer) -> Iterato
             yield ""
             yield headline(finding, namer)
             yield from (f"  {line}" for line in (*excerpt(finding, namer), *finding.notes))
-        if len(alike) > len(shown):
+        if count_of(alike) > len(shown):
             yield f"\n{the_rest(alike, shown)}"
         if remedy:
             yield f"\nFix: {remedy}"

@@ -20,6 +20,7 @@ from semantica_conformance.results.findings import (
     SourceResult,
     ValidationResult,
     Verdict,
+    count_of,
 )
 from semantica_conformance.text import plural, printable
 
@@ -106,7 +107,7 @@ def _group(
     """With no severity, the findings show why the rule is undecided."""
     from semantica_conformance.reports.excerpts import excerpt, headline
 
-    count = f", {len(findings):,} times" if len(findings) > 1 else ""
+    count = f", {count_of(findings):,} times" if len(findings) > 1 else ""
     regraded = f", changed from {rule.severity}" if severity not in (None, rule.severity) else ""
     about = paint(f"({rule.name}){count}{regraded}", "plain")
     standing = severity or "undecided"
@@ -119,7 +120,7 @@ def _group(
             yield from (paint(f"    {row}", "plain") for row in drawn)
             for line in excerpt(finding, namer):
                 yield paint(f"    {line}", standing if _MARKS.fullmatch(line) else "witness")
-        if len(alike) > len(shown):
+        if count_of(alike) > len(shown):
             yield paint(_wrapped(the_rest(alike, shown), "  "), "aside")
         if notes := dict.fromkeys(note for finding in shown for note in finding.notes):
             yield paint(_wrapped(f"Why: {' '.join(notes)}", "  "), "plain")

@@ -1,6 +1,6 @@
 """What every report of findings shares: groups of repeats, and long witnesses cut short."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from heapq import nsmallest
 from itertools import groupby
@@ -8,7 +8,7 @@ from itertools import groupby
 from pyoxigraph import Triple
 
 from semantica_conformance.rdf.naming import Namer
-from semantica_conformance.results.findings import Finding, Rule, Severity, SourceResult
+from semantica_conformance.results.findings import Finding, Rule, Severity, SourceResult, count_of
 from semantica_conformance.text import plural
 
 _LONGEST_WITNESS = 12
@@ -41,7 +41,9 @@ def the_rest(findings: Sequence[Finding], shown: Sequence[Finding]) -> str:
         for file, some in groupby(places, lambda place: place[0])
     )
     more = " (--format json lists all)" * (len(rest) > len(places))
-    return f"... and {len(rest):,} more{f', at {listed}' * bool(listed)}{more}"
+    if (size := count_of(findings) - len(shown)) > len(rest):
+        more = " (--all-findings --format json lists all)"
+    return f"... and {size:,} more{f', at {listed}' * bool(listed)}{more}"
 
 
 def examples(findings: Sequence[Finding], most: int) -> list[Finding]:
@@ -75,7 +77,7 @@ def witness_lines(finding: Finding, namer: Namer) -> list[str]:
 
 def tally(result: SourceResult) -> str:
     """Such as "2 errors, 1 warning"."""
-    counts = Counter(finding.severity for finding in result.findings)
+    counts = {way: count_of(f for f in result.findings if f.severity is way) for way in Severity}
     return ", ".join(
         plural(counts[severity], severity) for severity in Severity if counts[severity]
     )

@@ -123,9 +123,8 @@ def test_random_histories(kind, tmp_path, refused):
     chance, axes = random.Random(kind), plain.KINDS[kind]
 
     def literal(time, _):
-        return (
-            f'"{2000 + time}-01-01T00:00:00{chance.choice(["Z", "Z", "+01:00", ""])}"^^xsd:dateTime'
-        )
+        zone = chance.choice(["Z", "Z", "+01:00", ""])
+        return f'"{2000 + time}-01-01T00:00:00{zone}"^^xsd:dateTime'
 
     made = (
         plain.statements(f"h{n}", plain.history(chance, len(axes)), axes, literal)
