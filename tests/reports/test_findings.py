@@ -115,6 +115,7 @@ def test_json_has_its_documented_keys():
                 ":other1 prov:wasDerivedFrom :node1 .",
             ],
             "unshown": 0,
+            "unlisted": 0,
             "locations": [],
             "notes": [],
             "remedy": "Break it.",
