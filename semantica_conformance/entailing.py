@@ -10,16 +10,17 @@ from typing import TYPE_CHECKING
 from pyoxigraph import DefaultGraph, Quad, RdfFormat, Triple, serialize
 
 from semantica_conformance import progress
+from semantica_conformance.arguments import checked
 from semantica_conformance.checks.anonymous import Describer
 from semantica_conformance.checks.inconsistent import fault_of
 from semantica_conformance.checks.surroundings import Surroundings
 from semantica_conformance.checks.wording import Wording
-from semantica_conformance.engines.gathering import Input, gather
+from semantica_conformance.engines.gathering import Inputs, gather
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
 from semantica_conformance.files import replacing
 from semantica_conformance.inputs.overwriting import require_apart
 from semantica_conformance.inputs.reading import Document
-from semantica_conformance.policy.settings import several
+from semantica_conformance.policy.settings import documents, several
 from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.rdf.terms import GraphName
 from semantica_conformance.rdf.vocabulary import RDF
@@ -30,7 +31,7 @@ from semantica_conformance.reasoning.rewriting import Census
 from semantica_conformance.reasoning.rl.closure import Closure
 from semantica_conformance.reasoning.rl.ontology import axioms_among
 from semantica_conformance.results.findings import Finding
-from semantica_conformance.validation import read_ontology
+from semantica_conformance.validation import read_ontologies
 
 if TYPE_CHECKING:
     import rdflib
@@ -70,10 +71,11 @@ class EntailmentResult:
         return dataset
 
 
+@checked
 def entail(
-    *sources: Input,
+    *sources: Inputs,
     output: str | Path | None = None,
-    ontologies: Sequence[str | Path] = (),
+    ontologies: Inputs = (),
     union: bool = False,
     exclude: Sequence[str] = (),
     input_format: str | None = None,
@@ -84,13 +86,13 @@ def entail(
     Each named graph is closed by itself, unless `union`. The extension of `output` chooses its
     syntax. Wrong arguments and unreadable input raise `ConformanceError`.
     """
-    paths = [Path(path) for path in several(ontologies)]
+    axiom_files = documents(ontologies)
     syntax = None if output is None else _syntax_of(Path(output))
-    require_apart([output], [*sources, *paths, *(contexts or {}).values()])
+    require_apart([output], [*sources, *axiom_files, *(contexts or {}).values()])
     if not sources:
         raise ConformanceError("nothing to read: name a file, a folder or '-'")
     reader = partial(Document, contexts=contexts)
-    given = {path: read_ontology(reader(path)) for path in paths}
+    given = read_ontologies(axiom_files, reader)
     gathered = gather(
         sources,
         reader=partial(reader, input_format=input_format),

@@ -13,6 +13,7 @@ from pyoxigraph import NamedNode, Triple
 
 from semantica_conformance import progress
 from semantica_conformance.checks import catalogue, listing
+from semantica_conformance.arguments import checked
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.instances import Instances
 from semantica_conformance.checks.profiles import Survey
@@ -21,15 +22,15 @@ from semantica_conformance.checks.terminology import STANDARD_NAMES, import_doub
 from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.engines.endpoint.settings import Endpoint
-from semantica_conformance.engines.gathering import Gathered, Input, Pending, gather
+from semantica_conformance.engines.gathering import Gathered, Inputs, Pending, Reader, gather
 from semantica_conformance.engines.loading import writable
 from semantica_conformance.engines.scope import Graphs, Scope, scopes
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
-from semantica_conformance.inputs.origins import Origin
+from semantica_conformance.inputs.held import Readable
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.policy.configuration import Configuration, read_configuration
 from semantica_conformance.policy.judging import Judge
-from semantica_conformance.policy.settings import Settings
+from semantica_conformance.policy.settings import Settings, documents
 from semantica_conformance.reasoning.imports import Imports, Library
 from semantica_conformance.results.coverage import Coverage, LeftOut
 from semantica_conformance.results.findings import (
@@ -45,8 +46,9 @@ if TYPE_CHECKING:
     from semantica_conformance.checks.custom.running import UserChecks
 
 
+@checked
 def validate(
-    *sources: Input,
+    *sources: Inputs,
     endpoint: str | Endpoint | None = None,
     graphs: Sequence[str] = (),
     union: bool = False,
@@ -55,8 +57,8 @@ def validate(
     exclude: Sequence[str] = (),
     profiles: Sequence[str] = catalogue.PROFILES,
     inclusive_ends: bool = False,
-    ontologies: Sequence[str | Path] = (),
-    shapes: Sequence[str | Path] = (),
+    ontologies: Inputs = (),
+    shapes: Inputs = (),
     queries: Sequence[str | Path] = (),
     store: str | Path | None = None,
     engine: str = "auto",
@@ -70,7 +72,10 @@ def validate(
     update_baseline: bool = False,
     config: str | Path | None = None,
 ) -> ValidationResult:
-    """Check files, folders, standard input ("-"), rdflib graphs and an endpoint.
+    """Check files, folders, standard input ("-"), an endpoint, and what you hold in Python.
+
+    That is bytes, open files, rdflib graphs, pyoxigraph stores, ProvDocuments, or lists of them.
+    `shapes` and `ontologies` take these too.
 
     Each is judged alone, unless `merge`. A source that cannot be read gets the verdict `error`.
     Wrong arguments raise `ConformanceError`. The keywords are the options of the `validate`
@@ -84,8 +89,8 @@ def validate(
         exclude=exclude,
         profiles=profiles,
         inclusive_ends=inclusive_ends,
-        ontologies=ontologies,
-        shapes=shapes,
+        ontologies=documents(ontologies),
+        shapes=documents(shapes),
         queries=queries,
         input_format=input_format,
         contexts=contexts,
@@ -118,10 +123,9 @@ def validate(
 @dataclass(frozen=True)
 class Validator:
     settings: Settings
-    ontologies: Mapping[Path, Sequence[Triple]]
+    ontologies: Mapping[Document, Sequence[Triple]]
     user_checks: "UserChecks | None"
     judge: Judge
-    ontology_origins: Sequence[Origin] = ()
     all_findings: bool = False
 
     @classmethod
@@ -137,13 +141,11 @@ class Validator:
             from semantica_conformance.checks.custom.running import UserChecks
 
             user_checks = UserChecks.read(settings.shapes, settings.queries, reader)
-        documents = {Path(path): reader(path) for path in settings.ontologies}
-        ontologies = {path: read_ontology(document) for path, document in documents.items()}
-        origins = [origin for document in documents.values() for origin in document.origins]
+        ontologies = read_ontologies(settings.ontologies, reader)
         judge = Judge.configured(
             settings, configuration, partial(_every_rule, user_checks), updating=update_baseline
         )
-        return cls(settings, ontologies, user_checks, judge, origins)
+        return cls(settings, ontologies, user_checks, judge)
 
     @property
     def ontology(self) -> list[Triple]:
@@ -190,7 +192,7 @@ class Validator:
             from semantica_conformance.checks.placing import placed
 
             imported = library.origins_beside(pending) if imports.followed else ()
-            others = [*self.ontology_origins, *imported]
+            others = [*(origin for one in self.ontologies for origin in one.origins), *imported]
             result = placed(result, whole, pending.origins, self._axioms(imports), others)
         return replace(result, coverage=coverage)
 
@@ -285,11 +287,13 @@ class Validator:
         return f"nothing was checked, as it {' and '.join(lacks)}"
 
 
-def read_ontology(ontology: Document) -> list[Triple]:
+def read_ontologies(given: Sequence[Readable], reader: Reader) -> dict[Document, list[Triple]]:
     """An empty file is a failed download or export, and without its axioms faults go unseen."""
-    if not (triples := list(ontology.triples())):
-        raise ConformanceError(f"{ontology.name}: the ontology holds no statements")
-    return triples
+    ontologies = {one: list(one.triples()) for one in map(reader, dict.fromkeys(given))}
+    for ontology, triples in ontologies.items():
+        if not triples:
+            raise ConformanceError(f"{ontology.name}: the ontology holds no statements")
+    return ontologies
 
 
 def _every_rule(user_checks: "UserChecks | None") -> list[Rule]:

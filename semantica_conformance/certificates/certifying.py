@@ -6,10 +6,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from semantica_conformance import __version__
+from semantica_conformance.arguments import checked
 from semantica_conformance.certificates.assessing import assess
 from semantica_conformance.certificates.model import Assessment, Certificate, Files, Kind, Options
 from semantica_conformance.certificates.rule_sets import (
     OWN_FILES,
+    anchored,
     full_paths,
     own_files,
     shipped_digest,
@@ -19,17 +21,18 @@ from semantica_conformance.certificates.snapshots import Snapshots, is_evidence,
 from semantica_conformance.certificates.writing import syntax_of, with_checksum, write
 from semantica_conformance.checks.catalogue import HISTORY, PROFILES
 from semantica_conformance.engines.endpoint.settings import Endpoint
-from semantica_conformance.engines.gathering import Input
+from semantica_conformance.engines.gathering import Inputs
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import read_text
 from semantica_conformance.inputs.overwriting import require_apart
 from semantica_conformance.policy.configuration import Configuration, read_configuration
-from semantica_conformance.policy.settings import Settings, several
+from semantica_conformance.policy.settings import Settings, documents, several
 from semantica_conformance.validation import Validator
 
 
+@checked
 def certify(
-    *sources: Input,
+    *sources: Inputs,
     output: str | Path | None = None,
     key: str | Path | None = None,
     endpoint: str | Endpoint | None = None,
@@ -42,8 +45,8 @@ def certify(
     exclude: Sequence[str] = (),
     profiles: Sequence[str] | None = None,
     inclusive_ends: bool = False,
-    ontologies: Sequence[str | Path] = (),
-    shapes: Sequence[str | Path] = (),
+    ontologies: Inputs = (),
+    shapes: Inputs = (),
     queries: Sequence[str | Path] = (),
     input_format: str | None = None,
     contexts: Mapping[str, str | Path] | None = None,
@@ -71,8 +74,8 @@ def certify(
         exclude=exclude,
         profiles=PROFILES if profiles is None else profiles,
         inclusive_ends=inclusive_ends,
-        ontologies=ontologies,
-        shapes=shapes,
+        ontologies=documents(ontologies),
+        shapes=documents(shapes),
         queries=queries,
         input_format=input_format,
         contexts=contexts,
@@ -92,7 +95,7 @@ def certify(
     if output is not None:
         syntax_of(Path(output))  # refused before the work, not after it
         require_apart([output], [*sources, *settings.files, config, key], whole_folders=True)
-    paths = {sort: full_paths(*getattr(settings, sort)) for sort in OWN_FILES}
+    paths = {sort: anchored(getattr(settings, sort)) for sort in OWN_FILES}
     # The baseline is only disclosed: a certificate counts every finding.
     validator = Validator.configured(replace(settings, baseline=None, **paths), stated)  # type: ignore[arg-type]
     snapshots = take_snapshots(sources, endpoint, settings, kind)

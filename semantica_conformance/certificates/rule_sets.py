@@ -13,6 +13,7 @@ from semantica_conformance.certificates.model import Files, Kind, Options
 from semantica_conformance.checks.catalogue import VOCABULARY
 from semantica_conformance.files import read_text
 from semantica_conformance.inputs.blank_nodes import apart
+from semantica_conformance.inputs.held import Held, Readable
 from semantica_conformance.resources import bundled
 from semantica_conformance.validation import Validator
 
@@ -39,7 +40,12 @@ def shipped_digest(options: Options) -> str:
 def own_files(validator: Validator) -> dict[str, Files]:
     """Digests what the validator holds, which a later change to a file cannot alter."""
     settings = validator.settings
-    paths = {sort: full_paths(*getattr(settings, sort)) for sort in OWN_FILES}
+    given = {sort: getattr(settings, sort) for sort in OWN_FILES}
+    # What was held in memory has no place, so a verifier must be given all of its sort again.
+    paths = {
+        sort: () if any(isinstance(one, Held) for one in some) else full_paths(*some)
+        for sort, some in given.items()
+    }
     digests = {"ontologies": _graph_digest(validator.ontology, paths["ontologies"])}
     if checks := validator.user_checks:
         digests["queries"] = text_digest((query.rule.id, query.text) for query in checks.queries)
@@ -48,7 +54,7 @@ def own_files(validator: Validator) -> dict[str, Files]:
             prefixes = [(p, portable(iri, paths["shapes"])) for p, iri in shapes.prefixes.items()]
             graph = _graph_digest(shapes.triples, paths["shapes"])
             digests["shapes"] = text_digest([("@graph", graph), *prefixes])
-    return {sort: Files(digests[sort], tuple(given)) for sort, given in paths.items() if given}
+    return {sort: Files(digests[sort], paths[sort]) for sort in OWN_FILES if given[sort]}
 
 
 def imported_files(neighbours: Mapping[Path, Sequence[Quad]]) -> dict[str, Files]:
@@ -61,6 +67,10 @@ def imported_files(neighbours: Mapping[Path, Sequence[Quad]]) -> dict[str, Files
 def full_paths(*paths: str | Path) -> tuple[str, ...]:
     """Without "..", which would stay in some of a file's IRIs, but with links left as they are."""
     return tuple(map(os.path.abspath, paths))
+
+
+def anchored(given: Iterable[Readable]) -> tuple[Readable, ...]:
+    return tuple(one if isinstance(one, Held) else full_paths(one)[0] for one in given)
 
 
 def text_digest(named_texts: Iterable[tuple[str, str]]) -> str:

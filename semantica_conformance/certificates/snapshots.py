@@ -4,7 +4,6 @@ A file is read once, into both the digest and a private store. Any other source 
 is, as `validate` judges it, and must not change meanwhile.
 """
 
-import os
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,10 +17,11 @@ from semantica_conformance.certificates.digests import Digest, Digester
 from semantica_conformance.certificates.model import Kind, Part
 from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.endpoint.settings import Endpoint
-from semantica_conformance.engines.gathering import Gathered, Input, Pending, gather, merged
+from semantica_conformance.engines.gathering import Gathered, Inputs, Pending, gather, merged
 from semantica_conformance.engines.loading import holding, writable
 from semantica_conformance.engines.scope import scopes
 from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.inputs.held import Readable
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.inputs.turtle.documents import Skim
 from semantica_conformance.policy.settings import Settings
@@ -66,7 +66,7 @@ class Snapshots:
 
 
 def take_snapshots(
-    sources: Sequence[Input],
+    sources: Sequence[Inputs],
     endpoint: str | Endpoint | None,
     settings: Settings,
     kind: str | None,
@@ -85,9 +85,9 @@ def take_snapshots(
             doing(f"Digesting {self.name}")
             digests.append(digester.digest())
 
-    def reader(path: str | os.PathLike[str]) -> Document:
+    def reader(given: Readable) -> Document:
         return DigestedDocument(
-            os.fspath(path), input_format=settings.input_format, contexts=settings.contexts
+            given, input_format=settings.input_format, contexts=settings.contexts
         )
 
     def snapshot(source: Engine) -> _Snapshot:

@@ -9,6 +9,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from semantica_conformance.arguments import checked
 from semantica_conformance.certificates.assessing import assess
 from semantica_conformance.certificates.certifying import certificate_of
 from semantica_conformance.certificates.model import (
@@ -20,14 +21,15 @@ from semantica_conformance.certificates.model import (
     Part,
 )
 from semantica_conformance.certificates.reading import read_certificate
-from semantica_conformance.certificates.rule_sets import OWN_FILES, full_paths, own_files
+from semantica_conformance.certificates.rule_sets import OWN_FILES, anchored, own_files
 from semantica_conformance.certificates.snapshots import take_snapshots
 from semantica_conformance.certificates.writing import with_checksum
 from semantica_conformance.engines.endpoint.settings import Endpoint
-from semantica_conformance.engines.gathering import Input
+from semantica_conformance.engines.gathering import Inputs
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.inputs.held import Readable
 from semantica_conformance.policy.configuration import Configuration
-from semantica_conformance.policy.settings import Settings, several
+from semantica_conformance.policy.settings import Settings, documents, several
 from semantica_conformance.results.findings import Severity, Verdict
 from semantica_conformance.text import plural, printable
 from semantica_conformance.validation import Validator
@@ -75,15 +77,16 @@ class Verification:
         return self.exit_status == 0
 
 
+@checked
 def verify(
     certificate: str | os.PathLike[str],
-    *sources: Input,
+    *sources: Inputs,
     endpoint: str | Endpoint | None = None,
     issuer: str | None = None,
     merge: bool = False,
     exclude: Sequence[str] = (),
-    ontologies: Sequence[str | Path] = (),
-    shapes: Sequence[str | Path] = (),
+    ontologies: Inputs = (),
+    shapes: Inputs = (),
     queries: Sequence[str | Path] = (),
     input_format: str | None = None,
     contexts: Mapping[str, str | Path] | None = None,
@@ -102,7 +105,7 @@ def verify(
             "certify them with it"
         )
     given = {"ontologies": ontologies, "shapes": shapes, "queries": queries}
-    paths = {sort: _paths(sort, several(given[sort]), options) for sort in given}
+    paths = {sort: _paths(sort, documents(given[sort]), options) for sort in given}
     differences = [*map(Difference._make, faults.items()), *_issuer_differences(stated, issuer)]
     is_intact = not differences
     settings = replace(
@@ -164,7 +167,7 @@ def _issuer_differences(stated: Certificate, issuer: str | None) -> Iterator[Dif
             yield Difference("issuer", f"{found}, and {wanted} is demanded")
 
 
-def _paths(sort: str, given: Sequence[str | Path], options: Options) -> tuple[str, ...]:
+def _paths(sort: str, given: Sequence[Readable], options: Options) -> tuple[Readable, ...]:
     if sort not in options.files:
         if given:
             raise ConformanceError(
@@ -172,7 +175,7 @@ def _paths(sort: str, given: Sequence[str | Path], options: Options) -> tuple[st
             )
         return ()
     if given:
-        return full_paths(*given)
+        return anchored(given)
     stated = options.files[sort].locations
     # A certificate must not make us wait on a pipe or read a device.
     missing = [path for path in stated if not (Path(path).is_file() or Path(path).is_dir())]

@@ -1,21 +1,27 @@
 """Turns what the user named into sources, each opened only when its turn comes."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeGuard
 
-from pyoxigraph import Quad
+from pyoxigraph import Dataset, Quad, Store
 
+from semantica_conformance.arguments import WrongCall
 from semantica_conformance.engines.abandoning import load_next
 from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.disk import DiskStore
+from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.loading import require_engine
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
 from semantica_conformance.inputs.folders import list_folder
+from semantica_conformance.inputs.held import Held, Readable, held
 from semantica_conformance.inputs.merging import Merged
 from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.reading import STANDARD_INPUT, Document
@@ -24,8 +30,16 @@ from semantica_conformance.rdf.terms import GraphName
 
 if TYPE_CHECKING:
     import rdflib
+    from prov.model import ProvDocument
 
-Input: TypeAlias = "str | os.PathLike[str] | rdflib.Graph | Engine"
+Input: TypeAlias = (
+    "str | os.PathLike[str] | bytes | IO[bytes] | IO[str] | rdflib.Graph | ProvDocument | Store"
+    " | Dataset | Held | Engine"
+)
+Inputs: TypeAlias = "Input | Iterable[Input]"
+Reader: TypeAlias = Callable[[Readable], Document]
+
+_DOCUMENT_TEXT = re.compile(r"[\n\0]|^[<{]|^@prefix\s")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +75,11 @@ class Gathered:
 
 
 def gather(
-    inputs: Sequence[Input],
+    inputs: Sequence[Inputs],
     *,
     endpoint: str | Endpoint | None = None,
     store: Path | None = None,
-    reader: Callable[[str | Path], Document] = Document,
+    reader: Reader = Document,
     exclude: Sequence[str] = (),
     merge: bool = False,
     engine: str = "auto",
@@ -76,7 +90,9 @@ def gather(
     if store is not None and engine not in ("auto", "duckdb"):
         raise ConformanceError(f"a store is held by DuckDB: leave out --store or --engine {engine}")
     found = Gathered(engine=engine)
-    sources = [one for given in inputs for one in _expanded(given, reader, exclude, found)]
+    sources = [
+        one for given in _told_apart(inputs) for one in _expanded(given, reader, exclude, found)
+    ]
     if endpoint is not None:
         from semantica_conformance.engines.endpoint.source import EndpointSource
 
@@ -85,7 +101,7 @@ def gather(
         # Another source may import from standard input, which can be read only once.
         sources = [
             Pending(one.name, cache(one.open), loaded_from=one.origins)
-            if one.document and not one.path
+            if one.document and not (one.path or one.document.held)
             else one
             for one in sources
         ]
@@ -132,20 +148,59 @@ class _Opened:
         return self._source.statements()
 
 
+def readable(given: object) -> Readable:
+    """What a `Document` can be made of."""
+    if isinstance(given, str | os.PathLike):
+        return given if isinstance(given, str) else Path(given)
+    if isinstance(given, Store | Dataset):
+        return Held(f"<pyoxigraph.{type(given).__name__}>", statements=lambda _: iter(given))
+    if document := held(given):
+        return document
+    if _is_rdflib_graph(given):
+        from semantica_conformance.engines.rdflib_graphs import held_graph
+
+        return held_graph(given)
+    hint = " For JSON, pass json.dumps(...).encode()" * isinstance(given, Mapping)
+    raise WrongCall(
+        f"cannot read an object of type {type(given).__name__}: pass paths, bytes, open files, "
+        f"rdflib graphs, pyoxigraph stores or ProvDocuments.{hint}".removesuffix(".")
+    )
+
+
+def _is_rdflib_graph(given: object) -> "TypeGuard[rdflib.Graph]":
+    return "rdflib" in sys.modules and isinstance(given, sys.modules["rdflib"].Graph)
+
+
+def _told_apart(inputs: Sequence[Inputs]) -> Iterator[object]:
+    """Reports, baselines and stores know a source by its name, so the second is "<bytes 2>"."""
+    seen: Counter[str] = Counter()
+    for given in inputs:
+        if isinstance(given, Engine | Store) or _is_rdflib_graph(given):
+            yield given
+        elif isinstance(one := readable(given), Held) and not one.path:
+            seen[one.name] += 1
+            numbered = f"<{one.name.strip('<>')} {seen[one.name]}>"
+            yield one if seen[one.name] == 1 else replace(one, name=numbered)
+        else:
+            yield one
+
+
 def _expanded(
-    given: Input, reader: Callable[[str | Path], Document], exclude: Sequence[str], found: Gathered
+    given: Any, reader: Reader, exclude: Sequence[str], found: Gathered
 ) -> Iterator[Pending]:
+    if isinstance(given, Store):  # read where it is, and never written to
+        given = EmbeddedSource(given, name="<pyoxigraph.Store>")
     if isinstance(given, Engine):
         yield Pending(given.name, lambda: given)
-    elif not isinstance(given, str | os.PathLike):
-        import rdflib
-
+    elif _is_rdflib_graph(given):
         from semantica_conformance.engines.rdflib_graphs import source_of
 
-        if not isinstance(given, rdflib.Graph):
-            kind = type(given).__name__
-            raise ConformanceError(f"cannot check a {kind}: pass paths or rdflib graphs, one each")
         yield Pending(f"<rdflib.{type(given).__name__}>", partial(source_of, given))
+    elif isinstance(given, Held):
+        yield _of_document(reader(given), found.engine)
+    elif isinstance(given, str) and _DOCUMENT_TEXT.search(given) and not os.path.lexists(given):
+        advice = "a string is the name of a file. For a document's text, pass text.encode()"
+        yield _refused("<text>", ConformanceError(advice))
     elif (path := os.fspath(given)) == STANDARD_INPUT or not os.path.isdir(path):  # noqa: PTH112 (never raises)
         yield _of_document(reader(path), found.engine)
     else:

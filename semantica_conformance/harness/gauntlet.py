@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from semantica_conformance.arguments import checked
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import replacing
 from semantica_conformance.harness.baselines import GateBaseline
@@ -32,6 +33,7 @@ _File = str | os.PathLike[str]
 _PROGRAMS = {"perseus-vault": perseus_vault, "mariadb": mariadb}
 
 
+@checked
 def gauntlet(
     subject: str | type | None = None,
     *,

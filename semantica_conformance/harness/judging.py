@@ -8,6 +8,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from semantica_conformance.arguments import checked
 from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.loading import load
@@ -30,6 +31,7 @@ from semantica_conformance.tracks import load_track
 from semantica_conformance.tracks.model import Kind, Track
 
 
+@checked
 def gate(
     *evidence: str | os.PathLike[str] | Engine,
     endpoint: Endpoint | str | None = None,

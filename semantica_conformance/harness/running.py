@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import TypeVar
 
+from semantica_conformance.arguments import checked
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.evidence.document import Evidence, Record
 from semantica_conformance.evidence.runs import Run, Status
@@ -36,6 +37,7 @@ _LOADING_SECONDS, _LEAST_GREETING_SECONDS = 120, 10
 _MOST_LISTED = 40
 
 
+@checked
 def run(
     *tracks: str,
     subject: str | type | None = None,

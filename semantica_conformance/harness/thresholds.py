@@ -4,12 +4,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from pyoxigraph import BlankNode, NamedNode, Triple
-from rdflib import SH, BNode, Graph, Literal, Namespace, URIRef
-from rdflib.term import Node
+from pyoxigraph import BlankNode, Triple
+from rdflib import SH, Graph, Literal, Namespace, URIRef
 
-from semantica_conformance.rdf.terms import Term
-from semantica_conformance.rdf.vocabulary import SC, XSD
+from semantica_conformance.rdf.rdflib_terms import rdflib_triple
+from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.resources import bundled
 
 METRIC = Namespace(SC.iri + "metric:")
@@ -57,7 +56,7 @@ def breaches(results: Iterable[Triple], slugs: Collection[str]) -> dict[str, set
 
     graph, shapes = Graph(), Graph()
     for triple in results:
-        graph.add((_node(triple.subject), _node(triple.predicate), _node(triple.object)))
+        graph.add(rdflib_triple(triple))
     for slug in slugs:
         shapes += _shapes(slug)
     _, report, _ = pyshacl.validate(graph, shacl_graph=shapes)
@@ -75,14 +74,3 @@ def breaches(results: Iterable[Triple], slugs: Collection[str]) -> dict[str, set
 @cache
 def _shapes(slug: str) -> Graph:
     return Graph().parse(bundled("shapes", "thresholds", f"{slug}.ttl"))
-
-
-def _node(term: Term) -> Node:
-    if isinstance(term, NamedNode):
-        return URIRef(term.value)
-    if isinstance(term, BlankNode):
-        return BNode(term.value)
-    assert not isinstance(term, Triple)
-    return Literal(
-        term.value, datatype=None if term.datatype == XSD.string else term.datatype.value
-    )

@@ -7,6 +7,7 @@ from pathlib import Path
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import local_path
 from semantica_conformance.inputs.folders import list_folder
+from semantica_conformance.inputs.held import path_of
 
 
 def require_apart(
@@ -17,10 +18,11 @@ def require_apart(
 ) -> None:
     """Refuse now what would destroy another file of the call, or fail after minutes of work.
 
-    An input that is no path is passed over. With `whole_folders`, nothing may be added to an
+    An input that is no file is passed over. With `whole_folders`, nothing may be added to an
     input folder either, as that would change what a certificate covers.
     """
-    paths = [each for each in inputs if isinstance(each, str | os.PathLike)]
+    places = (each if isinstance(each, str | os.PathLike) else path_of(each) for each in inputs)
+    paths = [each for each in places if each is not None]
     taken = {_real(each): each for each in paths if os.path.lexists(each)}
     named = set(map(_real, paths))
     for output in map(local_path, filter(None, outputs)):

@@ -11,6 +11,7 @@ from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import shown
 from semantica_conformance.inputs import syntaxes
 from semantica_conformance.inputs.declarations import Declarations
+from semantica_conformance.inputs.held import Held, Readable
 from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.read_errors import explained
 from semantica_conformance.inputs.streams import opened
@@ -21,19 +22,26 @@ STANDARD_INPUT = "-"
 
 
 class Document:
-    """One file, or standard input. `contexts` gives a file for the URL of a JSON-LD context."""
+    """One file, standard input, or what a caller holds.
+
+    `contexts` gives a file for the URL of a JSON-LD context.
+    """
 
     def __init__(
         self,
-        path: str | Path,
+        path: Readable,
         *,
         input_format: str | None = None,
         contexts: Mapping[str, str | Path] | None = None,
     ) -> None:
         if input_format is not None and input_format not in SYNTAXES:
             raise ConformanceError(f"unknown syntax '{input_format}': use {', '.join(SYNTAXES)}")
-        self.path = None if path == STANDARD_INPUT else Path(path)
-        self.name = "<stdin>" if self.path is None else shown(path)
+        self.held = path if isinstance(path, Held) else None
+        if isinstance(path, Held):
+            self.path, self.name = path.path, path.name
+        else:
+            self.path = None if path == STANDARD_INPUT else Path(path)
+            self.name = "<stdin>" if self.path is None else shown(path)
         self.base = (self.path or Path("stdin")).absolute().as_uri()
         """What relative IRIs are resolved against."""
         self._declared = Declarations()
@@ -41,10 +49,12 @@ class Document:
         """Filled once the quads have been read."""
         self.bundles = self._declared.bundles
         """The graphs that the syntax itself makes bundles. Filled once the quads have been read."""
-        self._extension = syntaxes.extension(Path(path))
+        self._extension = syntaxes.extension(self.path or Path(self.name))
         self._syntax = input_format or syntaxes.BY_EXTENSION.get(self._extension)
         self._contexts = {url: str(file) for url, file in (contexts or {}).items()}
         self.origins = [Origin(self.name, self.base, self._syntax, self._extension, self._contexts)]
+        if self.held and not self.held.rewound:
+            self.origins = []
 
     def quads(self, skim: Skim | None = None) -> Iterator[Quad]:
         """The parser's own output: in RDF, literals and blank node labels are as written.
@@ -53,7 +63,11 @@ class Document:
         """
         head = b""
         try:
-            with opened(self.path, self.origins[0]) as (head, stream):
+            if self.held and self.held.statements:
+                yield from self.held.statements(self._declared)
+                return
+            file = self.held.rewound() if self.held and self.held.rewound else None
+            with opened(None if self.held else self.path, self.origins[0], file) as (head, stream):
                 family = syntaxes.family(self._syntax, self._extension, head)
                 if family is Family.TURTLE:
                     syntax = syntaxes.turtle_format(self._syntax, head)
@@ -71,6 +85,8 @@ class Document:
                 else "there is not enough memory to read it"
             )
             raise ConformanceError(f"{self.name}: {cause}") from error
+        except EOFError as error:  # from a caller's own decompressor
+            raise ConformanceError(f"{self.name}: {error}") from error
         except OSError as error:
             raise ConformanceError(f"{self.name}: {error.strerror or error}") from error
 

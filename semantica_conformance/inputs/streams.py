@@ -78,11 +78,13 @@ def blocks_of_lines(stream: BufferedReader) -> Iterator[bytes]:
 
 @contextmanager
 def opened(
-    path: Path | None, origin: Origin | None = None
+    path: Path | None, origin: Origin | None = None, held: IO[bytes] | None = None
 ) -> Iterator[tuple[bytes, BufferedReader]]:
-    """How the content begins, and a stream of all of it. With no path, standard input."""
+    """How the content begins, and a stream of all of it. With no path, `held` or standard input."""
     opening = (
-        local_path(path).open("rb") if path else nullcontext(cast(BufferedReader, sys.stdin.buffer))
+        local_path(path).open("rb")
+        if path
+        else nullcontext(sys.stdin.buffer if held is None else held)
     )
     with opening as file:
         blocks: Iterable[bytes] = _blocks(file)
@@ -92,10 +94,10 @@ def opened(
         yield unpacked(blocks)
 
 
-def _blocks(file: BufferedReader) -> Iterator[bytes]:
+def _blocks(file: IO[bytes]) -> Iterator[bytes]:
     yield file.read(_SIP)
     # `read` would wait for a whole block from a pipe, and keep Ctrl-C waiting too.
-    yield from iter(partial(file.read1, _BLOCK), b"")
+    yield from iter(partial(getattr(file, "read1", file.read), _BLOCK), b"")
 
 
 def unpacked(blocks: Iterable[bytes]) -> tuple[bytes, BufferedReader]:

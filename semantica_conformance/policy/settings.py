@@ -1,13 +1,15 @@
 """The options that `validate`, `certify` and `verify` share, so that they judge alike."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self, TypeVar
 
+from semantica_conformance.arguments import is_collection
 from semantica_conformance.checks.catalogue import ALL_PROFILES, PROFILES
+from semantica_conformance.engines.gathering import Inputs, readable
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.inputs.held import Readable
 from semantica_conformance.policy.configuration import Configuration
 
 Item = TypeVar("Item")
@@ -26,8 +28,8 @@ class Settings:
     exclude: Sequence[str] = ()
     profiles: Sequence[str] = PROFILES
     inclusive_ends: bool = False
-    ontologies: Sequence[str | Path] = ()
-    shapes: Sequence[str | Path] = ()
+    ontologies: Sequence[Readable] = ()
+    shapes: Sequence[Readable] = ()
     queries: Sequence[str | Path] = ()
     input_format: str | None = None
     contexts: Mapping[str, str | Path] | None = None
@@ -47,7 +49,7 @@ class Settings:
             )
 
     @property
-    def files(self) -> list[str | Path]:
+    def files(self) -> list[Readable]:
         """Those that are read beside the sources."""
         contexts, baseline = (self.contexts or {}).values(), filter(None, [self.baseline])
         return [*self.ontologies, *self.shapes, *self.queries, *contexts, *baseline]
@@ -70,6 +72,11 @@ class Settings:
         )
 
 
+def documents(given: Inputs) -> tuple[Readable, ...]:
+    """Shapes or ontologies, as a caller may give them."""
+    return tuple(map(readable, [given] if isinstance(given, Mapping) else several(given)))  # type: ignore[arg-type]
+
+
 def several(given: Sequence[Item]) -> tuple[Item, ...]:
     """One path or name where a list is expected would otherwise be read letter by letter."""
-    return (given,) if isinstance(given, str | os.PathLike) else tuple(given)  # type: ignore[return-value]
+    return tuple(given) if is_collection(given) else (given,)  # type: ignore[return-value]

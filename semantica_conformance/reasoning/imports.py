@@ -117,13 +117,13 @@ class Library:
 
     def __init__(
         self,
-        ontologies: Mapping[Path, Sequence[Triple]],
+        ontologies: Mapping[Document, Sequence[Triple]],
         sources: Sequence[Pending],
         reader: Callable[[Path], Document],
     ) -> None:
         self._ontologies = [
-            _Supplier(path, lambda triples=triples: ((Quad(*t) for t in triples), ()))  # type: ignore[misc]
-            for path, triples in ontologies.items()
+            _Supplier(one.path, lambda triples=triples: ((Quad(*t) for t in triples), ()))  # type: ignore[misc]
+            for one, triples in ontologies.items()
         ]
         self._sources = [
             _Supplier(part.path, lambda part=part: _content(part.open()), part)  # type: ignore[misc]

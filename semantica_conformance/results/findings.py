@@ -3,13 +3,18 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from pyoxigraph import Literal, NamedNode, Triple
 
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.results.coverage import Coverage
+from semantica_conformance.results.displaying import Displayed
 from semantica_conformance.results.locations import Location
 from semantica_conformance.results.timelines import Timeline
+
+if TYPE_CHECKING:
+    from semantica_conformance.rdf.rdflib_terms import RdflibTerms
 
 
 class Severity(StrEnum):
@@ -99,6 +104,13 @@ def count_of(findings: Iterable[Finding]) -> int:
     """With those that are not listed."""
     return sum(1 + finding.unlisted for finding in findings)
 
+    def to_rdflib(self) -> "RdflibTerms":
+        """The focus, witness and graph as rdflib's terms, with literals as they were written."""
+        from semantica_conformance.rdf.rdflib_terms import RdflibTerms, rdflib_triple, to_rdflib
+
+        witness = tuple(map(rdflib_triple, self.witness))
+        return RdflibTerms(to_rdflib(self.focus), witness, self.graph and to_rdflib(self.graph))
+
 
 @dataclass(frozen=True)
 class NotChecked:
@@ -181,7 +193,7 @@ class SourceResult:
 
 
 @dataclass(frozen=True)
-class ValidationResult:
+class ValidationResult(Displayed):
     results: tuple[SourceResult, ...]
     policy: Policy = field(default_factory=Policy)
     passed_over: Mapping[str, str] = field(default_factory=dict)

@@ -7,6 +7,8 @@ from typing import Protocol
 
 from pyoxigraph import Triple
 
+from semantica_conformance.results.displaying import Displayed
+
 
 class Outcome(StrEnum):
     PASSED = "passed"
@@ -116,7 +118,7 @@ class Changes:
 
 
 @dataclass(frozen=True)
-class Scorecard:
+class Scorecard(Displayed):
     subject: str
     gates: tuple[GateResult, ...]
     measurements: tuple[Measurement, ...] = ()

@@ -12,8 +12,9 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Triple
 from pyshacl.errors import ShapeRecursionWarning
 
 from semantica_conformance.errors import IncompleteAnswer
+from semantica_conformance.rdf.rdflib_terms import from_rdflib, to_rdflib
 from semantica_conformance.rdf.terms import Term
-from semantica_conformance.rdf.vocabulary import RDF, SH, XSD
+from semantica_conformance.rdf.vocabulary import RDF, SH
 from semantica_conformance.shacl.graph import ShapesGraph, plainest_first
 from semantica_conformance.shacl.sparql import prefixed_query
 from semantica_conformance.shacl.targets import TARGETS, is_class_shape, targeted_shapes
@@ -111,7 +112,7 @@ def ask_pyshacl(shapes: rdflib.Graph, data: rdflib.Graph) -> Report:
 
     def field(result: rdflib.term.Node, predicate: NamedNode) -> Term | None:
         node = report.value(result, _to(predicate))
-        return None if node is None else _from(node)
+        return None if node is None else from_rdflib(node)
 
     results = []
     for result in report.objects(None, _to(SH.result)):
@@ -145,23 +146,8 @@ def _quiet() -> Iterator[list[warnings.WarningMessage]]:
 
 
 def _to(term: Term) -> rdflib.term.Identifier:
-    if isinstance(term, NamedNode):
-        return rdflib.URIRef(term.value)
-    if isinstance(term, BlankNode):
-        return rdflib.BNode(term.value)
-    if isinstance(term, Triple):
-        raise IncompleteAnswer("pySHACL cannot read triple terms")
-    if term.language or term.datatype == XSD.string:
-        return rdflib.Literal(term.value, lang=term.language)
-    literal = rdflib.Literal(term.value, datatype=term.datatype.value, normalize=False)
-    if not is_well_typed(term):
+    node = to_rdflib(term)
+    if isinstance(term, Literal) and isinstance(node, rdflib.Literal) and not is_well_typed(term):
         # rdflib reads "2020-01-01"^^xsd:dateTime as midnight, and pySHACL would pass it.
-        literal._ill_typed = True
-    return literal
-
-
-def _from(node: rdflib.term.Node) -> Term:
-    if isinstance(node, rdflib.Literal):
-        datatype = NamedNode(node.datatype) if node.datatype else None
-        return Literal(str(node), language=node.language, datatype=datatype)
-    return BlankNode(str(node)) if isinstance(node, rdflib.BNode) else NamedNode(str(node))
+        node._ill_typed = True
+    return node

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from semantica_conformance import __version__, progress
+from semantica_conformance.arguments import checked
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.results.scorecards import GateResult, Scorecard
@@ -15,6 +16,7 @@ from semantica_conformance.suite.toolkit import Toolkit
 COMMAND_TIMEOUT = 60.0
 
 
+@checked
 def run_suite(
     cases: str | Path | None = None,
     *,

@@ -104,7 +104,7 @@ def test_reports_written_into_a_folder_are_not_read_back(save, tmp_path):
 def test_what_is_no_document_is_refused(tmp_path):
     assert "holds no RDF or PROV file" in refusal(tmp_path)
     assert "No such file" in refusal(tmp_path / "absent.ttl")
-    with pytest.raises(ConformanceError, match="cannot check a list"):
+    with pytest.raises(ConformanceError, match="cannot read an object of type int"):
         validate([1])
     with pytest.raises(ConformanceError, match="unknown syntax 'yaml'"):
         validate(tmp_path / "a", input_format="yaml")

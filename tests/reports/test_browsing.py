@@ -14,10 +14,13 @@ from semantica_conformance.results.findings import NotChecked, Policy, Validatio
 from semantica_conformance.results.scorecards import Outcome, Scorecard
 from tests.reports.browser import overlap
 from tests.reports.support import (
+    AWKWARD_AS_SHOWN,
     ERROR,
     EX,
     SOUND,
     WARNING,
+    awkward_scorecard,
+    awkward_validation,
     finding,
     gap,
     gate,
@@ -204,3 +207,24 @@ def test_a_scorecard_names_its_tracks_and_gates_on_paper_too(browser):
         assert words in text
     assert "a folded line" in text
     assert "Showing 2 of 2: text “stress”" in text
+
+
+@pytest.mark.parametrize("result", [awkward_validation(), awkward_scorecard()])
+def test_in_a_notebook_the_report_works_and_keeps_to_its_frame(browser, result):
+    browser.show(f"<!DOCTYPE html><meta charset=utf-8><h1>Notebook</h1>{result._repr_html_()}")
+    assert browser.boxes("img, style, main") == []
+    assert browser.texts("p") in (
+        ["semantica-conformance: error"],
+        ["semantica-conformance: failed"],
+    )
+    browser.driver.switch_to.frame(0)
+    browser.run("document.querySelector(`a[href^='#']`).click()")
+    assert AWKWARD_AS_SHOWN in browser.texts(".message, .detail")
+    assert browser.run("return location.href") == "about:srcdoc"
+    assert browser.boxes("#intruder") == []
+
+
+def test_a_notebook_is_spared_a_page_of_very_many_findings():
+    shown = validation(*[replace(finding(1), message="<b>")] * 10_001)._repr_html_()
+    assert shown.startswith("<pre>data.ttl: invalid (10,001 errors)")
+    assert "<b>" not in shown

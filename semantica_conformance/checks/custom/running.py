@@ -12,8 +12,10 @@ from semantica_conformance.checks.custom.queries import UserQuery, read_queries
 from semantica_conformance.checks.custom.results import SPECIFICATION, ShapeRules
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.engines.base import Engine
+from semantica_conformance.engines.gathering import Reader
 from semantica_conformance.engines.scope import DataGraph, Scope, data_graphs
 from semantica_conformance.errors import ConformanceError, IncompleteAnswer
+from semantica_conformance.inputs.held import Held, Readable
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.progress import doing
 from semantica_conformance.rdf.naming import Namer
@@ -80,13 +82,13 @@ class UserChecks:
     @classmethod
     def read(
         cls,
-        shapes: Sequence[str | Path] = (),
+        shapes: Sequence[Readable] = (),
         queries: Sequence[str | Path] = (),
-        reader: Callable[[Path], Document] = Document,
+        reader: Reader = Document,
     ) -> Self:
         """Read and vet the checks once. Anything ill-formed raises `ConformanceError`."""
         return cls(
-            _read_shapes([Path(path) for path in shapes], reader) if shapes else None,
+            _read_shapes(shapes, reader) if shapes else None,
             read_queries(map(Path, queries)),
         )
 
@@ -189,15 +191,16 @@ def _ask_queries(
         outcome.applied = True
 
 
-def _read_shapes(paths: Sequence[Path], reader: Callable[[Path], Document]) -> ShapesGraph:
+def _read_shapes(given: Sequence[Readable], reader: Reader) -> ShapesGraph:
     triples: list[Triple] = []
     prefixes: dict[str, str] = {}
-    for path in {path.resolve(): path for path in paths}.values():
-        document = reader(path)
+    distinct = {one if isinstance(one, Held) else Path(one).resolve(): one for one in given}
+    documents = list(map(reader, distinct.values()))
+    for document in documents:
         triples += document.triples()
         prefixes |= document.prefixes
     shapes = ShapesGraph(triples, prefixes)
-    names = ", ".join(map(str, paths))
+    names = ", ".join(document.name for document in documents)
     try:
         compile_shapes(shapes, as_written=True)
     except ConformanceError as error:

@@ -4,11 +4,12 @@ import math
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
+from semantica_conformance.arguments import require_type
 from semantica_conformance.errors import ConformanceError
 
 USER_VARIABLE = "SEMANTICA_CONFORMANCE_USER"
@@ -44,6 +45,8 @@ class Endpoint:
     """Where updates go, if not to `url`. Validation sends none."""
 
     def __post_init__(self) -> None:
+        for each in fields(self):
+            require_type(each.name, getattr(self, each.name), each.type)
         for setting in ("url", "update_url"):
             if (url := getattr(self, setting)) is None:
                 continue

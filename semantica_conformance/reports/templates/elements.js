@@ -38,6 +38,14 @@ function watchFilters(total, apply) {
   return update;
 }
 
+// In a notebook's frame, "#findings" would load the notebook's own address.
+addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='#']");
+  if (!link || location.href.split("#")[0] !== "about:srcdoc") return;
+  event.preventDefault();
+  document.querySelector(link.getAttribute("href")).scrollIntoView();
+});
+
 // Paper cannot be unfolded.
 const openedToPrint = [];
 addEventListener("beforeprint", () => {
