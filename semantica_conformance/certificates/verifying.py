@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from semantica_conformance.arguments import checked
 from semantica_conformance.certificates.assessing import assess
@@ -187,7 +187,7 @@ def _paths(sort: str, given: Sequence[Readable], options: Options) -> tuple[Read
     return stated
 
 
-def _settings(options: Options, paths: Mapping[str, Sequence[str]]) -> Settings:
+def _settings(options: Options, paths: Mapping[str, Sequence[Any]]) -> Settings:
     # Of a policy, only this can change a certificate. The rest may name rules that are gone.
     raised = {
         rule: severity

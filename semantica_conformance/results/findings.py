@@ -109,7 +109,8 @@ def count_of(findings: Iterable[Finding]) -> int:
         from semantica_conformance.rdf.rdflib_terms import RdflibTerms, rdflib_triple, to_rdflib
 
         witness = tuple(map(rdflib_triple, self.witness))
-        return RdflibTerms(to_rdflib(self.focus), witness, self.graph and to_rdflib(self.graph))
+        graph = None if self.graph is None else to_rdflib(self.graph)
+        return RdflibTerms(to_rdflib(self.focus), witness, graph)
 
 
 @dataclass(frozen=True)
