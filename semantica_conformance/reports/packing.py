@@ -24,8 +24,8 @@ _KINDS = {
 
 
 class Packer:
-    """A finding becomes [source, message, focus, graph, witness, locations, notes, unshown], and
-    then its timeline if it has one.
+    """A finding becomes [source, message, focus, graph, witness, locations, notes, remedy,
+    unshown], and then its timeline if it has one.
 
     Terms, files and notes are places in one table of texts. The witness is a flat list of triples,
     and the locations one of files, lines, columns and places in the witness.
@@ -45,7 +45,6 @@ class Packer:
             return self._place(namer.term(term), term)
 
         def packed(finding: Finding) -> object:
-            fix = [f"Fix: {finding.remedy}"] if finding.remedy else []
             return (
                 number,
                 printable(finding.message),
@@ -57,7 +56,8 @@ class Packer:
                     for term in (t.subject, t.predicate, t.object)
                 ],
                 [number for at in finding.locations for number in self._located(at)],
-                [self._place(note, None) for note in (*finding.notes, *fix)],
+                [self._place(note, None) for note in finding.notes],
+                self._place(finding.remedy, None) if finding.remedy else None,
                 finding.unshown,
                 *([self._drawn(finding.timeline)] if finding.timeline else []),
             )

@@ -188,7 +188,8 @@ class TestRdflib:
     def test_the_graphs_of_a_dataset_are_judged_apart(self, store):
         dataset = rdflib.Dataset(store)
         dataset.parse(data=TWO_GRAPHS, format="trig")
-        assert judged(dataset) == ("valid", set())
+        assert judged(dataset) == ("inconclusive", set())
+        assert judged(dataset, bundles=True) == ("valid", set())
         assert judged(dataset, union=True) == CYCLE
         assert judged(dataset.graph(rdflib.URIRef(f"{EX}one")), union=True) == ("valid", set())
 

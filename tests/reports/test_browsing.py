@@ -130,6 +130,12 @@ def test_findings_and_their_statements_say_where_they_are(browser, project):
     assert browser.texts("#shown") == ["Showing 1 of 1: text “b.ttl:7”"]
 
 
+def test_a_findings_own_remedy_takes_the_place_of_the_rules(browser):
+    own = replace(finding(1), remedy="Turn it round.")
+    browser.show(render(validation(own, finding(2, WARNING)), "html"))
+    assert browser.texts(".fix") == ["Fix: Turn it round.", "Fix: Mend it."]
+
+
 def test_a_sample_says_how_many_more_there_are(browser, tmp_path):
     uses = (f":e{n} a prov:Entity ; prov:wasGenratedBy :job .\n" for n in range(30))
     browser.show(render(validate(turtle(tmp_path / "a.ttl", *uses)), "html"))

@@ -28,6 +28,9 @@ const termsOf = ([subject, property, object], { texts, typing }) => [
 
 const sampleLine = ({ unshown }) => `# ... and ${plural(unshown, "more statement")} like these`;
 
+const ownFix = ({ remedy }, { texts }) =>
+  remedy !== null && html("div", { class: "fix" }, html("b", {}, "Fix: "), texts[remedy]);
+
 // A long witness keeps its ends on show, and the statements that were searched for.
 function statementLines(finding, triples, data, isSought) {
   // Each term is an element, so that a long line breaks between terms.
@@ -73,6 +76,7 @@ function evidence(finding, data, isSought) {
       ? statementLines(finding, triples, data, isSought)
       : html("p", {}, "Focus: ", html("code", {}, data.texts[finding.focus])),
     ...finding.notes.map((note) => html("p", { class: "muted" }, data.texts[note])),
+    ownFix(finding, data),
   );
   const [drawn, leftOut] =
     triples.length > LONGEST_WITNESS
@@ -130,6 +134,7 @@ function printedFinding(finding, { data, isUsers }, picture) {
     {},
     html("p", {}, node && `${node}: `, finding.message, place && html("span", { class: "place" }, place)),
     lines.length && html("pre", {}, lines.join("\n")),
+    ownFix(finding, data),
     picture,
   );
 }

@@ -4,8 +4,9 @@ const FIRST_PAGE = 10;
 const NEXT_PAGE = 100;
 const OPEN_GROUPS = 4;
 
-function unpacked([source, message, focus, graph, witness, locations, notes, unshown, timeline]) {
-  return { source, message, focus, graph, witness, locations, notes, unshown, timeline };
+function unpacked([source, message, focus, graph, witness, locations, notes, ...rest]) {
+  const [remedy, unshown, timeline] = rest;
+  return { source, message, focus, graph, witness, locations, notes, remedy, unshown, timeline };
 }
 
 class Group {
@@ -14,6 +15,8 @@ class Group {
     this.rule = element.querySelector("h3 code").textContent;
     this.heading = element.querySelector("h3").textContent.toLowerCase();
     this.isUsers = "users" in element.dataset;
+    // The rule's remedy could mislead where each finding has a better one.
+    if (findings.every(({ remedy }) => remedy !== null)) element.querySelector(".fix")?.remove();
     this.list = element.querySelector(".findings");
     this.paper = element.querySelector(".paper");
     this.more = element.querySelector(".more");
