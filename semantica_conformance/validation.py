@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from pyoxigraph import NamedNode, Triple
 
 from semantica_conformance import progress
-from semantica_conformance.checks import catalogue, listing
 from semantica_conformance.arguments import checked
+from semantica_conformance.checks import catalogue, listing
 from semantica_conformance.checks.examined import Examined
 from semantica_conformance.checks.instances import Instances
 from semantica_conformance.checks.profiles import Survey

@@ -99,11 +99,6 @@ class Finding:
     unlisted: int = 0
     """How many more findings of its check were counted, and not listed."""
 
-
-def count_of(findings: Iterable[Finding]) -> int:
-    """With those that are not listed."""
-    return sum(1 + finding.unlisted for finding in findings)
-
     def to_rdflib(self) -> "RdflibTerms":
         """The focus, witness and graph as rdflib's terms, with literals as they were written."""
         from semantica_conformance.rdf.rdflib_terms import RdflibTerms, rdflib_triple, to_rdflib
@@ -111,6 +106,11 @@ def count_of(findings: Iterable[Finding]) -> int:
         witness = tuple(map(rdflib_triple, self.witness))
         graph = None if self.graph is None else to_rdflib(self.graph)
         return RdflibTerms(to_rdflib(self.focus), witness, graph)
+
+
+def count_of(findings: Iterable[Finding]) -> int:
+    """With those that are not listed."""
+    return sum(1 + finding.unlisted for finding in findings)
 
 
 @dataclass(frozen=True)
