@@ -19,7 +19,16 @@
 (def last-day (date "9999-12-31T00:00:00Z"))
 
 (defn period [{:keys [start end]}]
-  [(if start (date start) first-day) (if end (date end) last-day)])
+  [(some-> start date) (if end (date end) last-day)])
+
+;; Choice: a delete with no start begins at the key's first version, which a transaction function
+;; finds. From `first-day`, every deleted key would have a version from before 1970.
+(def delete-function
+  {:xt/id :delete
+   :xt/fn '(fn [context id start end]
+             (let [db (xtdb.api/db context end)
+                   oldest (:xtdb.api/valid-time (first (xtdb.api/entity-history db id :asc)))]
+               (if-let [start (or start oldest)] [[:xtdb.api/delete id start end]] [])))})
 
 (defn id [{{:keys [category name]} :key}]
   {:category category :name name})
@@ -35,16 +44,23 @@
     (reset! node (xt/start-node {:xtdb/tx-log (rocks "log")
                                  :xtdb/document-store (rocks "documents")
                                  :xtdb/index-store (rocks "index")}))
-    (xt/sync @node)
+    (xt/await-tx @node (xt/submit-tx @node [[::xt/put delete-function]]))
     nil))
 
 ;; Choice: XTDB aborts a transaction that is dated in the future, so it stamps them itself.
 ;; A write is acknowledged once it has been indexed and XTDB says that it was committed.
-(defn write [operation params]
-  (let [tx (xt/submit-tx @node [(into operation (period params))])]
+(defn write [operation]
+  (let [tx (xt/submit-tx @node [operation])]
     (xt/await-tx @node tx)
     (when-not (xt/tx-committed? @node tx)
       (throw (ex-info "XTDB aborted the transaction" tx)))))
+
+(defn put [params]
+  (let [[start end] (period params)]
+    (write [::xt/put {:xt/id (id params) :value (:value params)} (or start first-day) end])))
+
+(defn delete [params]
+  (write (into [::xt/fn :delete (id params)] (period params))))
 
 ;; Choice: XTDB refuses a transaction time after its latest, so the latest is asked for instead.
 (defn db [valid known]
@@ -69,9 +85,9 @@
        (map second)))
 
 (def store-methods
-  {"put" #(write [::xt/put {:xt/id (id %) :value (:value %)}] %)
-   "delete" #(write [::xt/delete (id %)] %)
-   "delete_portion" #(write [::xt/delete (id %)] %)
+  {"put" put
+   "delete" delete
+   "delete_portion" delete
    "as_of" timeline
    "valid_at" value-at
    "bitemporal" value-at
@@ -101,7 +117,7 @@
           (if-let [call (all-methods method)]
             (try {:result (let [result (call params)] (cond-> result (seq? result) vec))}
                  (catch Throwable error
-                   (.printStackTrace error)
+                   (.println System/err (str error " at " (first (.getStackTrace error))))
                    {:error {:code -32000 :message (str error)}}))
             {:error {:code -32601 :message (str "no method " method)}}))))
 

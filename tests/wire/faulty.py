@@ -67,6 +67,9 @@ METHODS["open"] = lambda folder: documents.clear()
 
 if fault in ("dies", "hangs", "daemon") and sys.argv[2:]:
     leave_a_daemon()
+if fault == "counted":
+    with open(sys.argv[2], "a") as pids:  # noqa: PTH123
+        print(os.getpid(), file=pids)
 for line in sys.stdin:
     request = json.loads(line)
     reply = {"jsonrpc": "2.0", "id": request["id"]}

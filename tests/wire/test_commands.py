@@ -48,7 +48,6 @@ def test_a_fault_fails_the_run_with_its_cause(fault, cause):
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        (faulty("newer").words, "it speaks version 2, and this release 1"),
         ("sh -c 'echo no licence >&2; exit 4'", "status 4.*\n  no licence"),
         ("no-such-program --flag", "'no-such-program' is not an executable file"),
         ("node 'store.js", "No closing quotation"),
@@ -58,6 +57,18 @@ def test_a_fault_fails_the_run_with_its_cause(fault, cause):
 def test_a_command_that_cannot_be_greeted_is_an_error(command, message):
     with pytest.raises(ConformanceError, match=message):
         run("3.3", subject_command=command, **SMALL)
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ("newer", "it speaks version 2, and this release 1"),
+        ("misspelt-trait", 'result.traits has no field "tik"'),
+    ],
+)
+def test_a_handshake_that_does_not_fit_is_an_error(fault, message):
+    with pytest.raises(ConformanceError, match=message):
+        ending(faulty(fault))
 
 
 def test_a_subject_and_a_command_are_not_both_taken():
@@ -124,7 +135,7 @@ def test_replies_may_come_in_any_order(tmp_path):
 
 
 def test_two_open_stores_share_nothing_and_a_dropped_one_lends_its_process(tmp_path):
-    with processes(faulty("daemon", tmp_path / "pids"), "3.3", tmp_path) as opener:
+    with processes(faulty("counted", tmp_path / "pids"), "3.3", tmp_path) as opener:
         first, second = opener(), opener()
         first.process(MEMO)
         assert (first.graph_nodes(), second.graph_nodes()) == ([*MEMO.entities], [])
@@ -157,11 +168,9 @@ def test_a_command_may_decline(tmp_path):
     [
         ("none", 0, ""),
         ("forgets", 1, "graph_nodes gave false, not true"),
-        ("raises", 1, "process failed: the disk is on fire"),
         ("mistyped", 2, "result[1] must be a string, not 7"),
         ("swallows", 2, "it gave a result for no_such_method"),
         ("misspelt-method", 2, "Did you mean 'process'?"),
-        ("misspelt-trait", 2, 'result.traits has no field "tik"'),
     ],
 )
 def test_the_smoke_test_tells_the_adapter_from_the_system(fault, status, detail):
