@@ -9,6 +9,7 @@ run: $(VENV)/.installed
 	$(BIN)/semantica-conformance run
 
 test: $(VENV)/.installed-dev
+	$(BIN)/python -m compileall -q semantica_conformance
 	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadgroup
 
 lint: $(VENV)/.installed-dev

@@ -1,3 +1,5 @@
+import os
+
 from hypothesis import settings
 
 from tests import skipping
@@ -22,6 +24,9 @@ __all__ = [
     "server",
     "virtuoso",
 ]
+
+# A command that a test gives a full disk would leave bytecode cut short.
+os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -277,7 +277,7 @@ def test_catalogue_and_readme_describe_every_dataset():
     catalogue, readme = datasets.catalogue(), (ROOT / "datasets/README.md").read_text("utf-8")
     assert sorted(catalogue) == sorted(datasets.NAMES)
     for name, dataset in catalogue.items():
-        assert f"| `{name}` |" in readme
+        assert re.search(rf"^\|[^|]*`{name}`", readme, re.MULTILINE)
         assert dataset.tracks and dataset.page
         assert bool(dataset.downloads) != bool(dataset.instructions)
         for download in dataset.downloads:

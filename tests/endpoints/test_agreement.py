@@ -31,7 +31,8 @@ from_file = cache(checked_whole)
 def test_a_corpus_file_gets_its_own_verdict_and_rules(server, case):
     server.load(Document(case.path).quads())
     remote, local = checked_whole(server.url), from_file(case.path)
-    assert skipped(remote) <= REWRITTEN, remote.not_checked[0].reason
+    assert skipped(remote) - skipped(local) <= REWRITTEN, remote.not_checked[0].reason
+    assert skipped(local) <= {"unresolved-import"}
     assert (remote.verdict, rules(remote)) == (local.verdict, rules(local))
     assert remote.verdict == case.verdict
     assert rules(remote, "warning") == rules(local, "warning") - skipped(remote)

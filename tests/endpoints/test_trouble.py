@@ -64,7 +64,7 @@ def test_a_change_to_another_graph_than_the_chosen_one_does_no_harm(server):
     assert len(source.graphs().named) == 2
 
 
-@pytest.mark.parametrize("moment", ["?p (COUNT", "DISTINCT ?term", "?source ?focus"])
+@pytest.mark.parametrize("moment", ["?p (COUNT", "owl#imports", "?source ?focus"])
 def test_a_server_killed_in_the_middle_is_an_error(moment):
     with installed(Oxigraph)() as server:
         server.load(quads(CHAIN))

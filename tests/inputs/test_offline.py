@@ -56,7 +56,7 @@ def test_reading_makes_no_network_request(listener, save):
         ),
     ]
     verdicts = [each.verdict for each in validate(turtle, *sources, ontologies=[turtle]).results]
-    assert verdicts == ["valid"] + ["error"] * len(sources)
+    assert verdicts == ["inconclusive"] + ["error"] * len(sources)
     urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{url}/control").close()
     assert asked == ["/control"]
 

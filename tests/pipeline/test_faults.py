@@ -26,7 +26,7 @@ def with_files_up_to(size, *arguments, scratch):
     return run_command(
         *arguments,
         cwd=ROOT,
-        env={**os.environ, "TMPDIR": str(scratch), "PYTHONDONTWRITEBYTECODE": "1"},
+        env={**os.environ, "TMPDIR": str(scratch)},
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
     )
 
