@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks.speed.hard_graphs import CLOSED_CHAIN, HARD_GRAPHS, HardGraph, aliases
+from benchmarks.speed.locating import locating
 from benchmarks.speed.measuring import (
     SHARED,
     Command,
@@ -165,7 +166,8 @@ def store(folder: Path, runs: int) -> None:
 
 
 PARTS: dict[str, Callable[[Path, int], None]] = {
-    part.__name__: part for part in (million, peers, cycle, scaling, reasoning, small, store)
+    part.__name__: part
+    for part in (million, peers, cycle, scaling, reasoning, locating, small, store)
 }
 
 

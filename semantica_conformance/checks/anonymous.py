@@ -7,12 +7,11 @@ from functools import cache
 from pyoxigraph import BlankNode, Literal, Quad
 
 from semantica_conformance.checks.surroundings import Surroundings
-from semantica_conformance.rdf.naming import ANONYMOUS, MADE_UP, Namer, is_anonymous
+from semantica_conformance.rdf.naming import ANONYMOUS, MENTION, Namer, is_anonymous
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import RDF, SC
 from semantica_conformance.results.findings import Finding
 
-_MENTION = re.compile(rf"_:({MADE_UP})\b")
 _MOST_OWNERS = 3
 _MOST_CELLS = 1000
 
@@ -47,7 +46,7 @@ class Describer:
             is_other = first.setdefault(words, label) != label
             return f"[another {words.removeprefix('a ')}]" if is_other else f"[{words}]"
 
-        return _MENTION.sub(described, text)
+        return MENTION.sub(described, text)
 
     def _description(self, node: Term, depth: int) -> str:
         if not is_anonymous(node):
@@ -68,7 +67,10 @@ class Describer:
     def _owning(self, node: Term) -> Quad | None:
         """A named owner, if there is one. The cells of a list belong to the list's owner."""
         for _ in range(_MOST_CELLS):
-            owning = min(self._surroundings.naming(node), key=self._preference, default=None)
+            owners = self._surroundings.naming(node)
+            owning = (
+                owners[0] if len(owners) == 1 else min(owners, key=self._preference, default=None)
+            )
             if not owning or owning.predicate != RDF.rest:
                 return owning
             node = owning.subject

@@ -1,10 +1,11 @@
 """Tells the reader where each finding is, at whose node, and how to mend it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from heapq import nsmallest
 from itertools import chain
 
-from pyoxigraph import Triple
+from pyoxigraph import BlankNode, Triple
 
 from semantica_conformance import progress
 from semantica_conformance.checks.anonymous import Describer
@@ -14,8 +15,8 @@ from semantica_conformance.checks.surroundings import Surroundings
 from semantica_conformance.engines.base import Engine
 from semantica_conformance.inputs.locating import Places
 from semantica_conformance.inputs.origins import Origin
-from semantica_conformance.inputs.positions import Placed, graph_of
-from semantica_conformance.rdf.naming import Namer, is_anonymous
+from semantica_conformance.inputs.positions import graph_of
+from semantica_conformance.rdf.naming import MENTION, Namer
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import SC
 from semantica_conformance.results.findings import Finding, SourceResult
@@ -37,16 +38,15 @@ def placed(
     witnesses = (triple for finding in found for triple in finding.witness)
     surroundings = Surroundings(engine, chain(axioms, witnesses))
     describer, adviser = Describer(namer, surroundings), Adviser(namer, surroundings, found)
-    locator = _Locator(found if origins or others else (), surroundings)
-    progress.doing(f"Locating the findings of {result.source}")
-    locator.places.search(origins, others)
+    mentioned = (
+        label for each in found if "_:" in each.message for label in MENTION.findall(each.message)
+    )
+    surroundings.fetch(map(BlankNode, mentioned))
 
     def each(some: Sequence[Finding]) -> tuple[Finding, ...]:
-        return tuple(
-            locator.located(describer.finding(adviser.advised(finding))) for finding in some
-        )
+        return tuple(map(describer.finding, map(adviser.advised, some)))
 
-    return replace(
+    result = replace(
         result,
         findings=tuple(causes_first(each(result.findings))),
         ignored=each(result.ignored),
@@ -56,55 +56,52 @@ def placed(
             for entry in result.not_checked
         ),
         reason=result.reason and describer.text(result.reason),
-        unlocated=locator.places.unread,
+    )
+    if not (origins or others):
+        return result
+    progress.doing(f"Locating the findings of {result.source}")
+    return replace(
+        result, unlocated=_locate(result.everything_found, surroundings, origins, others)
     )
 
 
-class _Locator:
-    def __init__(self, findings: Sequence[Finding], surroundings: Surroundings) -> None:
-        self._surroundings = surroundings
-        self._texts: dict[Triple, str] = {}
-        unwritten = set()
-        for finding in findings:
-            texts = list(map(self._text, finding.witness))
-            # A reader's own statements are written nowhere.
-            if not texts or _OURS in texts[0]:
-                unwritten.add(finding.focus)
-        blank = (triple for triple, text in self._texts.items() if "_:" in text)
-        ends = (end for triple in blank for end in (triple.subject, triple.object))
-        surroundings.fetch([*unwritten, *filter(is_anonymous, ends)])
-        self._about = {node: list(map(self._text, self._statements_of(node))) for node in unwritten}
-        around = {(str(quad.triple), graph_of(quad)) for quad in surroundings.knots()}
-        self.places = Places(set(self._texts.values()), sorted(around))
-
-    def located(self, finding: Finding) -> Finding:
-        if not self.places.found:
-            return finding
+def _locate(
+    findings: Sequence[Finding],
+    surroundings: Surroundings,
+    origins: Sequence[Origin],
+    others: Sequence[Origin],
+) -> dict[str, str]:
+    """Fills in the findings' locations, and gives the files that could not be read again."""
+    witnesses = [list(map(str, finding.witness)) for finding in findings]
+    # A reader's own statements are written nowhere.
+    unwritten = {
+        f.focus
+        for f, texts in zip(findings, witnesses, strict=True)
+        if not texts or _OURS in texts[0]
+    }
+    surroundings.fetch(unwritten)
+    about = {node: _statements_of(node, surroundings) for node in unwritten}
+    statements = set().union(*witnesses, *about.values())
+    labels = {label for text in statements if "_:" in text for label in MENTION.findall(text)}
+    around = surroundings.knots(map(BlankNode, labels))
+    places = Places(statements, [(str(quad.triple), graph_of(quad)) for quad in around])
+    places.search(origins, others)
+    find = places.location
+    for finding, texts in zip(findings, witnesses, strict=True):
         graph = str(finding.graph) if finding.graph else ""
-        locations = tuple(self._locations(finding, graph))
-        if not locations and (about := self._about.get(finding.focus)):
-            places = [place for text in about for place in self.places.found.get(text, ())]
-            places.sort(key=lambda place: place.location[:3])
-            locations = (_chosen(places, graph),) if places else ()
-        return replace(finding, locations=locations) if locations else finding
-
-    def _locations(self, finding: Finding, graph: str) -> Iterator[Location]:
-        for number, triple in enumerate(finding.witness):
-            if places := self.places.found.get(self._texts[triple]):
-                yield Location(*_chosen(places, graph)[:-1], number)
-
-    def _text(self, triple: Triple) -> str:
-        text = self._texts[triple] = str(triple)
-        return text
-
-    def _statements_of(self, node: Term) -> list[Triple]:
-        quads = self._surroundings.said_of(node) or self._surroundings.naming(node)
-        return sorted((quad.triple for quad in quads), key=str)[:_MOST_ABOUT_A_NODE]
+        locations = [
+            Location._make((*at[:-1], number))
+            for number, text in enumerate(texts)
+            if (at := find(text, graph))
+        ]
+        if not locations and (texts := about.get(finding.focus, [])):
+            found = filter(None, (find(text, graph) for text in texts))
+            locations = sorted(found, key=lambda at: at[:3])[:1]
+        # Nothing else has seen them yet, and to copy them would cost as much as the search.
+        object.__setattr__(finding, "locations", tuple(locations))
+    return places.unread
 
 
-def _chosen(places: Sequence[Placed], graph: str) -> Location:
-    """A statement may be written many times, in many graphs."""
-    for place in places:
-        if place.graph == graph:
-            return place.location
-    return places[0].location
+def _statements_of(node: Term, surroundings: Surroundings) -> list[str]:
+    quads = surroundings.said_of(node) or surroundings.naming(node)
+    return nsmallest(_MOST_ABOUT_A_NODE, (str(quad.triple) for quad in quads))

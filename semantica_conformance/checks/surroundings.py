@@ -1,7 +1,7 @@
 """What a source says of the nodes in its findings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from pyoxigraph import BlankNode, NamedNode, Quad, Triple
 
@@ -15,36 +15,44 @@ class Surroundings:
         """`beside` has statements that the engine may not hold, or may not let us look up."""
         self._engine, self._beside = engine, beside
         self._others: dict[Term, list[Quad]] | None = None
-        self._known: dict[Term, list[Quad]] = {}
+        self._known: dict[Term, tuple[list[Quad], list[Quad]]] = {}
 
     def fetch(self, nodes: Iterable[Term]) -> None:
-        """Look these up together, with every anonymous node that they lead to."""
+        """Look these up together, which some engines do far faster than one by one."""
         known = self._known
         waiting = {n for n in nodes if isinstance(n, NamedNode | BlankNode) and n not in known}
-        while waiting:
-            fresh: dict[Term, list[Quad]] = {node: [] for node in waiting}
-            for quad in self._held(waiting):
-                for end in (quad.subject, quad.object):
-                    if end in fresh:
-                        fresh[end].append(quad)
-            known |= {node: quads or self._other(node) for node, quads in fresh.items()}
-            ends = (e for node in waiting for q in known[node] for e in (q.subject, q.object))
-            waiting = {end for end in ends if is_anonymous(end) and end not in known}
+        if not waiting:
+            return
+        fresh: dict[Term, tuple[list[Quad], list[Quad]]] = {node: ([], []) for node in waiting}
+        _share(self._held(waiting), fresh)
+        unheld = {node: ends for node, ends in fresh.items() if not (ends[0] or ends[1])}
+        _share({quad: None for node in unheld for quad in self._other(node)}, unheld)
+        known |= fresh
 
-    def knots(self) -> set[Quad]:
-        """The statements of the anonymous nodes that have been fetched."""
-        return {quad for node, quads in self._known.items() if is_anonymous(node) for quad in quads}
+    def knots(self, nodes: Iterable[BlankNode]) -> set[Quad]:
+        """The statements of these anonymous nodes, and of all such that they lead to."""
+        found: set[Quad] = set()
+        seen = set(waiting := set(nodes))
+        while waiting:
+            self.fetch(waiting)
+            ends: list[Term] = []
+            for own, others in map(self._known.__getitem__, waiting):
+                found.update(own, others)
+                ends += [quad.object for quad in own] + [quad.subject for quad in others]
+            waiting = set(filter(is_anonymous, ends)) - seen
+            seen |= waiting
+        return found
 
     def said_of(self, node: Term) -> Sequence[Quad]:
-        return [quad for quad in self._around(node) if quad.subject == node]
+        return self._around(node)[0]
 
     def naming(self, node: Term) -> Sequence[Quad]:
-        return [quad for quad in self._around(node) if quad.object == node]
+        return self._around(node)[1]
 
-    def _around(self, node: Term) -> list[Quad]:
-        if node not in self._known:
+    def _around(self, node: Term) -> tuple[list[Quad], list[Quad]]:
+        if (known := self._known.get(node)) is None:
             self.fetch([node])
-        return self._known.get(node, [])
+        return known or self._known.get(node, ([], []))
 
     def _held(self, nodes: set[NamedNode | BlankNode]) -> list[Quad]:
         try:
@@ -61,3 +69,11 @@ class Surroundings:
                     if type(end) is BlankNode:
                         self._others[end].append(Quad(*triple))
         return self._others.get(node, [])
+
+
+def _share(quads: Iterable[Quad], among: Mapping[Term, tuple[list[Quad], list[Quad]]]) -> None:
+    for quad in quads:
+        if ends := among.get(quad.subject):
+            ends[0].append(quad)
+        if ends := among.get(quad.object):
+            ends[1].append(quad)

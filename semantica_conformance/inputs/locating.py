@@ -1,8 +1,9 @@
 """Finds where statements are written, by reading their documents a second time."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from io import TextIOWrapper
+from itertools import count
 
 from pyoxigraph import RdfFormat
 
@@ -11,8 +12,8 @@ from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.positions import Placed, Wanted
 from semantica_conformance.inputs.streams import unpacked
 from semantica_conformance.inputs.syntaxes import Family
-from semantica_conformance.inputs.twins import paired
-from semantica_conformance.rdf.naming import is_made_up
+from semantica_conformance.inputs.twins import is_nameless, paired
+from semantica_conformance.results.locations import Location
 
 
 class Places:
@@ -21,62 +22,66 @@ class Places:
     def __init__(self, statements: set[str], around: Sequence[tuple[str, str]]) -> None:
         """`around` has every statement, with its graph, that their nameless nodes lead to."""
         self._statements, self._around = statements, around
-        self._nameless: list[Placed] = []
+        self._readings = count()
         self._taken: set[str] = set()
-        self.found: dict[str, list[Placed]] = defaultdict(list)
+        self._first: dict[str, Placed] = {}
+        self._later: dict[tuple[str, str], Placed] = {}
         self.unread: dict[str, str] = {}
         """The documents that could not be read again, each with the reason."""
 
+    def location(self, statement: str, graph: str) -> Location | None:
+        """Where it is first written: in that graph, if it is there."""
+        if (place := self._first.get(statement)) and place.graph != graph:
+            place = self._later.get((statement, graph), place)
+        return place.location if place else None
+
     def search(self, parts: Sequence[Origin], others: Iterable[Origin]) -> None:
         """`parts` were read as one document, and `others` with new labels for all blank nodes."""
-        if not self._statements:
-            return
         has_blanks = len(parts) > 1 and any("_:" in each for each in self._statements)
-        statements = self._statements.union(statement for statement, _ in self._around)
-        wanted = Wanted(statements, blanks=has_blanks or bool(self._around))
-        for origin in parts:
-            self._read(origin, wanted, keeps_labels=True)
-        self._pair()
-        if not self._statements <= self.found.keys():
-            self._nameless = []
-            for origin in others:
-                self._read(origin, wanted, keeps_labels=False)
-            self._pair()
+        owned = [statement for statement, _ in self._around]
+        wanted = Wanted(self._statements, owned, blanks=has_blanks or bool(owned))
+        for origins, keeps_labels in ((parts, True), (others, False)):
+            nameless: list[Placed] = []
+            for origin in () if self._statements <= self._first.keys() else origins:
+                nameless += self._read(origin, wanted, keeps_labels=keeps_labels)
+            if nameless and (lacking := self._statements - self._first.keys()):
+                for statement, place in paired(self._around, nameless, lacking):
+                    self._note(statement, place)
 
-    def _read(self, origin: Origin, wanted: Wanted, *, keeps_labels: bool) -> None:
+    def _read(self, origin: Origin, wanted: Wanted, *, keeps_labels: bool) -> list[Placed]:
+        """Notes what it can, and gives the statements that have nameless nodes."""
         try:
             places = list(_positions(origin, wanted))
         # Whatever goes wrong with a file that has been read before, the verdict stands.
         except (OSError, SyntaxError, ValueError, LookupError, RecursionError) as error:
             self.unread[origin.name] = str(getattr(error, "strerror", None) or error)
-            return
-        labels: set[str] = set()
-        number = f"_:?{id(origin)}"
+            return []
+        nameless, labels, number = [], set(), next(self._readings)
+
+        @cache
+        def own(term: str) -> str:
+            """As in a merge, a label is kept unless an earlier part has it."""
+            labels.add(term)
+            is_kept = keeps_labels and term[2] != "?" and term not in self._taken
+            return term if is_kept else f"_:?{number}{term}"
+
         for place in places:
-            if wanted.blanks and "_:" in place.statement:
-                terms = place.statement.split(" ", 2)
-                labels.update(blank := [term for term in terms if term.startswith("_:")])
-                # As in a merge, a label is kept unless an earlier part has it.
-                lost = {b for b in blank if b[2] == "?" or b in self._taken or not keeps_labels}
-                statement = " ".join(number + term if term in lost else term for term in terms)
-                place = place._replace(statement=statement)
-                if lost or any(map(_is_nameless, blank)):
-                    self._nameless.append(place)
-            if place.statement in wanted.statements:
-                self.found[place.statement].append(place)
+            statement = place.statement
+            if wanted.blanks and "_:" in statement:
+                subject, predicate, value = statement.split(" ", 2)
+                subject = own(subject) if subject[0] == "_" else subject
+                value = own(value) if value[0] == "_" else value
+                statement = f"{subject} {predicate} {value}"
+                if is_nameless(subject) or is_nameless(value):
+                    nameless.append(Placed(statement, place.graph, place.location))
+            if statement in self._statements:
+                self._note(statement, place)
         self._taken |= labels
+        return nameless
 
-    def _pair(self) -> None:
-        lacking = {statement for statement, _ in self._around} - self.found.keys()
-        for statement, place in (
-            paired(self._around, self._nameless, _is_nameless) if lacking else ()
-        ):
-            if statement in lacking:
-                self.found[statement].append(place)
-
-
-def _is_nameless(term: str) -> bool:
-    return term.startswith("_:") and (term[2] == "?" or bool(is_made_up(term[2:])))
+    def _note(self, statement: str, place: Placed) -> None:
+        if self._first.setdefault(statement, place).graph != place.graph:
+            self._later.setdefault((statement, place.graph), place)
 
 
 def _positions(origin: Origin, wanted: Wanted) -> Iterator[Placed]:
@@ -87,7 +92,10 @@ def _positions(origin: Origin, wanted: Wanted) -> Iterator[Placed]:
         if syntax in (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS):
             from semantica_conformance.inputs.turtle.lines import line_positions
 
-            return line_positions(origin.name, TextIOWrapper(stream, "utf-8"), wanted)
+            def lines() -> TextIOWrapper:
+                return TextIOWrapper(unpacked(origin.blocks())[1], "utf-8")
+
+            return line_positions(origin.name, lines, wanted, has_graphs=syntax.supports_datasets)
         from semantica_conformance.inputs.turtle.positions import turtle_positions
 
         text = TextIOWrapper(stream, "utf-8", newline="")

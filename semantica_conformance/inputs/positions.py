@@ -7,7 +7,8 @@ several times cheaper than making terms.
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from pyoxigraph import DefaultGraph, Quad
@@ -31,9 +32,13 @@ class Placed(NamedTuple):
 class Wanted:
     """With `blanks`, every statement that has a blank node is wanted too."""
 
-    def __init__(self, statements: set[str], *, blanks: bool) -> None:
-        self.statements, self.blanks = statements, blanks
-        self.subjects = {statement[: statement.find(" ")] for statement in statements}
+    def __init__(self, statements: set[str], owned: Iterable[str] = (), *, blanks: bool) -> None:
+        self.statements, self._owned, self.blanks = statements, owned, blanks
+
+    @cached_property
+    def subjects(self) -> set[str]:
+        """A finder may pass over what is said of other subjects, and of their `[ ]` nodes."""
+        return {statement.partition(" ")[0] for statement in chain(self.statements, self._owned)}
 
     def __contains__(self, statement: str) -> bool:
         return statement in self.statements or (self.blanks and "_:" in statement)
@@ -48,9 +53,10 @@ class Text:
     """Part of a file, which begins at this line and column."""
 
     def __init__(self, file: str, text: str, line: int = 1, column: int = 1) -> None:
-        self._file, self._text, self._line = file, with_newlines(text), line
-        lengths = (len(each) + 1 for each in self._text.split("\n"))
-        self._starts = [1 - column, *accumulate(lengths)]
+        self._file, self._line = file, line
+        self._lines = with_newlines(text).split("\n")
+        self._starts = [1 - column, *accumulate(map((1).__add__, map(len, self._lines)))]
+        self._lines[0] = " " * (column - 1) + self._lines[0]
 
     def position(self, offset: int) -> tuple[int, int]:
         index = bisect_right(self._starts, offset) - 1
@@ -61,33 +67,28 @@ class Text:
 
     def location(self, start: int, end: int, heading: int | None = None) -> Location:
         """`heading` is the offset of the subject."""
-        starts = self._starts
+        starts, number = self._starts, self._line
         first = bisect_right(starts, start) - 1
         last = first if end < starts[first + 1] else bisect_right(starts, end) - 1
         begins = starts[first]
-        is_long = starts[first + 1] - begins > WIDEST
-        shown_from = max(start - _LEAD if is_long else begins, begins, 0)
-        text = self._shown(first, shown_from)
-        for index in range(first + 1, min(last + 1, first + _MOST_LINES)):
-            text += "\n" + self._shown(index, starts[index])
+        skipped, text = self._shown(first, start)
+        for index in range(first + 1, min(last + 1, first + _MOST_LINES)) if last > first else ():
+            text += "\n" + self._shown(index, starts[index])[1]
         above = None
         if heading is not None and heading < begins:
             index = bisect_right(starts, heading) - 1
-            shown = self._shown(index, max(starts[index], heading - _LEAD, 0))
-            above = self._line + index, shown
+            above = number + index, self._shown(index, heading)[1]
+        ends = number + last, end - starts[last] + 1
         return Location(
-            self._file,
-            self._line + first,
-            start - begins + 1,
-            self._line + last,
-            end - starts[last] + 1,
-            text,
-            shown_from - begins + 1,
-            above,
+            self._file, number + first, start - begins + 1, *ends, text, skipped + 1, above
         )
 
-    def _shown(self, index: int, start: int) -> str:
-        return self._text[start : min(self._starts[index + 1] - 1, start + WIDEST)].rstrip("\r")
+    def _shown(self, index: int, offset: int) -> tuple[int, str]:
+        """How much of the line is passed over to show the offset, and what is shown."""
+        if len(line := self._lines[index]) <= WIDEST:
+            return 0, line.rstrip("\r")
+        skipped = max(offset - self._starts[index] - _LEAD, 0)
+        return skipped, line[skipped : skipped + WIDEST].rstrip("\r")
 
 
 def placed(quads: Iterable[tuple[Quad, Span]], text: Text, wanted: Wanted) -> Iterator[Placed]:

@@ -5,83 +5,102 @@ Two knots of them are paired only if they are isomorphic, so a pairing is never 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import count
+from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Sequence
+from itertools import chain, count, cycle
+from typing import TypeVar
 
 from semantica_conformance.inputs.positions import Placed
+from semantica_conformance.rdf.naming import is_made_up
 
 _MOST_ROUNDS = 200
 _MOST_STEPS = 4_000_000
 _SMALL_KNOT = 50
 Statement = tuple[str, str, str]
-Knot = dict[Statement, set[str]]
-"""Statements that nameless nodes join, each with its graphs."""
+Detail = TypeVar("Detail")
+Knot = dict[Statement, list[Detail]]
+"""Statements that nameless nodes join, each with a detail of every time that it is stated."""
+Form = dict[Statement, Statement]
+"""A knot's statements, by their text under labels that only its shape decides."""
+_ANY = frozenset[str]()
+
+
+def is_nameless(term: str) -> bool:
+    """The position finders write `_:?` before the labels that they make up."""
+    return term[0] == "_" and (term[2] == "?" or is_made_up(term, 2) is not None)
 
 
 def paired(
-    ours: Iterable[tuple[str, str]],
-    theirs: Sequence[Placed],
-    is_nameless: Callable[[str], bool],
+    ours: Iterable[tuple[str, str]], theirs: Sequence[Placed], wanted: Container[str]
 ) -> Iterator[tuple[str, Placed]]:
-    """Each of our statements, given with its graph, and where the file has it."""
-    places = defaultdict(list)
-    for place in theirs:
-        places[_split(place.statement)].append(place)
-    candidates: dict[Hashable, list[dict[Statement, Statement]]] = defaultdict(list)
-    for knot in _knots(((each.statement, each.graph) for each in theirs), is_nameless):
-        if form := _canonical(knot, is_nameless):
-            for key in _keys(form, knot, is_nameless):
-                candidates[key].append(form)
-    turns: dict[Hashable, Iterator[int]] = defaultdict(count)
-    for knot in _knots(ours, is_nameless):
-        form = _canonical(knot, is_nameless)
-        for key in _keys(form, knot, is_nameless):
-            if alike := candidates.get(key):
-                # A file that two graphs import has been read twice.
-                twin = alike[next(turns[key]) % len(alike)]
-                for shape, statement in form.items():
-                    yield from ((" ".join(statement), place) for place in places[twin[shape]])
-                break
+    """The wanted ones of our statements, given with their graphs, and where the file has each."""
+    own = [(_canonical(knot, nodes), knot) for knot, nodes in _knots(ours)]
+    sizes = {len(form) for form, _ in own}
+    candidates: dict[Hashable, list[tuple[Form, Knot[Placed]]]] = defaultdict(list)
+    for knot, nodes in _knots((place.statement, place) for place in theirs):
+        if len(knot) in sizes and (form := _canonical(knot, nodes)):
+            candidates[frozenset(form)].append((form, knot))
+    queues: dict[Hashable, dict[frozenset[str], Iterator[tuple[Form, Knot[Placed]]]]] = {}
+    for form, graphs in own:
+        if not (alike := candidates.get(key := frozenset(form))):
+            continue
+        twin, places = alike[0]
+        if len(alike) > 1:
+            if key not in queues:
+                queues[key] = _by_graphs(alike)
+            # An import moves to the graph that imports it, and two graphs may import one file.
+            twin, places = next(
+                queues[key].get(_names(chain(*graphs.values()))) or queues[key][_ANY]
+            )
+        for shape, statement in form.items():
+            if (text := " ".join(statement)) in wanted:
+                yield from ((text, place) for place in places[twin[shape]])
 
 
-def _keys(
-    form: dict[Statement, Statement], knot: Knot, is_nameless: Callable[[str], bool]
-) -> tuple[Hashable, Hashable]:
-    """With the graphs and, as an import moves to the graph that imports it, without."""
-    graphs = {"" if is_nameless(graph) else graph for graph in set().union(*knot.values())}
-    shapes = frozenset(form)
-    return (shapes, frozenset(graphs)), shapes
+def _by_graphs(
+    alike: Sequence[tuple[Form, Knot[Placed]]],
+) -> dict[frozenset[str], Iterator[tuple[Form, Knot[Placed]]]]:
+    groups = defaultdict(list, {_ANY: list(alike)})
+    for form, knot in alike:
+        groups[_names(place.graph for place in chain(*knot.values()))].append((form, knot))
+    return {graphs: cycle(group) for graphs, group in groups.items()}
 
 
-def _split(statement: str) -> Statement:
-    subject, predicate, value = statement.split(" ", 2)
-    return subject, predicate, value
+def _names(graphs: Iterable[str]) -> frozenset[str]:
+    return frozenset("" if graph and is_nameless(graph) else graph for graph in graphs)
 
 
-def _knots(quads: Iterable[tuple[str, str]], is_nameless: Callable[[str], bool]) -> Iterator[Knot]:
-    graphs: Knot = defaultdict(set)
-    for text, graph in quads:
-        graphs[_split(text)].add(graph)
-    around = defaultdict(list)
-    for statement in graphs:
-        for node in filter(is_nameless, statement[::2]):
-            around[node].append(statement)
-    for first in list(around):
-        knot, waiting = {}, [first]
-        while waiting:
-            for statement in around.pop(waiting.pop(), ()):
-                knot[statement] = graphs[statement]
-                waiting += (end for end in statement[::2] if end in around)
-        if knot:
-            yield knot
+def _knots(statements: Iterable[tuple[str, Detail]]) -> Iterator[tuple[Knot[Detail], list[str]]]:
+    """Each with its nameless nodes."""
+    around: dict[str, list[tuple[Statement, Detail]]] = defaultdict(list)
+    for text, detail in statements:
+        subject, predicate, value = text.split(" ", 2)
+        entry = (subject, predicate, value), detail
+        for end in (subject,) if subject == value else (subject, value):
+            if end[0] == "_" and (end in around or is_nameless(end)):
+                around[end].append(entry)
+    seen = set()
+    for first in around:
+        if first in seen:
+            continue
+        knot: Knot[Detail] = {}
+        seen.add(first)
+        for node in (nodes := [first]):
+            for statement, detail in around[node]:
+                subject, _, value = statement
+                if (other := value if subject == node else subject) in around and other not in seen:
+                    seen.add(other)
+                    nodes.append(other)
+                if subject == node or subject not in around:
+                    knot.setdefault(statement, []).append(detail)
+        yield knot, nodes
 
 
-def _canonical(knot: Knot, is_nameless: Callable[[str], bool]) -> dict[Statement, Statement]:
-    """The statements, by their text under labels that only the knot's shape decides.
-
-    Empty if that takes too long, as for a list of many hundreds of equal members.
-    """
-    colours = {end: 0 for statement in knot for end in statement[::2] if is_nameless(end)}
+def _canonical(knot: Collection[Statement], nodes: Sequence[str]) -> Form:
+    """Empty if it takes too long, as for a list of many hundreds of equal members."""
+    if len(nodes) == 1:
+        node = nodes[0]
+        return {("" if s == node else s, p, "" if o == node else o): (s, p, o) for s, p, o in knot}
+    colours = dict.fromkeys(nodes, 0)
     for _ in range(min(_MOST_ROUNDS, _MOST_STEPS // len(knot)) + 1):
         sizes = Counter(colours.values())
         if len(sizes) == len(colours):
@@ -99,7 +118,9 @@ def _canonical(knot: Knot, is_nameless: Callable[[str], bool]) -> dict[Statement
     return {}
 
 
-def _told_apart(knot: Knot, colours: dict[str, int], sizes: Counter[int]) -> dict[str, int]:
+def _told_apart(
+    knot: Collection[Statement], colours: dict[str, int], sizes: Counter[int]
+) -> dict[str, int]:
     """New colours for some nodes that nothing tells apart, so that any choice will do."""
     owners: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for subject, predicate, value in knot if len(knot) > _SMALL_KNOT else ():

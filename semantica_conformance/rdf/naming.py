@@ -14,7 +14,7 @@ _RANDOM = "[0-9a-f]{24,32}"
 MADE_UP = rf"N?{_RANDOM}|n[0-9a-f]{{32}}b[0-9]+"
 """The labels that Oxigraph and rdflib give to anonymous nodes."""
 ANONYMOUS = "[]"
-_MADE_UP = re.compile(rf"_:(?:{MADE_UP})\b")
+MENTION = re.compile(rf"_:({MADE_UP})\b")
 is_made_up = re.compile(MADE_UP).fullmatch
 _FAMILIAR = ("prov", "time", "xsd", "rdf", "rdfs", "owl", "sh")
 
@@ -82,7 +82,7 @@ def identifier(term: Term) -> str:
 def unlabelled(*things: object) -> str:
     """A key that orders terms or statements alike in every run, whatever labels were made up."""
     text = " ".join(map(str, things))
-    return _MADE_UP.sub("_:", text) if "_:" in text else text
+    return MENTION.sub("_:", text) if "_:" in text else text
 
 
 def is_anonymous(term: object) -> TypeGuard[BlankNode]:

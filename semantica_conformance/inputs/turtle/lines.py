@@ -1,7 +1,7 @@
 """Finds statements in N-Triples and N-Quads."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TextIO
 
 from pyoxigraph import RdfFormat
@@ -20,7 +20,26 @@ _CANONICAL = re.compile(
 _WRITTEN = re.compile(r'(?:[ \t]*+(?:[^ \t\n<"#]++|<<\(|<[^>]*+>|"(?:[^"\\]++|\\.)*+"))*+')
 
 
-def line_positions(name: str, stream: TextIO, wanted: Wanted) -> Iterator[Placed]:
+def line_positions(
+    name: str, lines: Callable[[], TextIO], wanted: Wanted, *, has_graphs: bool
+) -> Iterator[Placed]:
+    """Most N-Triples are written just as Oxigraph would, which one quick pass settles."""
+    if not (has_graphs or wanted.blanks):
+        lacking = set(wanted.statements)
+        for number, line in enumerate(lines(), 1):
+            if (statement := line[:-3]) in lacking and line[-3:] == " .\n":
+                lacking.remove(statement)
+                at = Location(
+                    name, number, 1, number, len(line), line[: min(len(line) - 1, WIDEST)]
+                )
+                yield Placed(statement, "", at)
+        if not lacking:
+            return
+        wanted = Wanted(lacking, blanks=False)
+    yield from _parsed(name, lines(), wanted)
+
+
+def _parsed(name: str, stream: TextIO, wanted: Wanted) -> Iterator[Placed]:
     subjects, blanks = {subject[:-1] for subject in wanted.subjects}, wanted.blanks
     for number, line in enumerate(stream, 1):
         is_passed_over = line[0] == "<" and line.partition(">")[0] not in subjects

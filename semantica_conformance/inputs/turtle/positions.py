@@ -6,7 +6,16 @@ from itertools import count
 from typing import TextIO
 
 from semantica_conformance.inputs.positions import Placed, Text, Wanted
-from semantica_conformance.inputs.turtle.terms import GAP, IRI, NAME, PREFIX, STRING, TOKEN, Terms
+from semantica_conformance.inputs.turtle.terms import (
+    GAP,
+    IRI,
+    LITERAL,
+    NAME,
+    PREFIX,
+    STRING,
+    TOKEN,
+    Terms,
+)
 from semantica_conformance.rdf.vocabulary import RDF
 
 _BLOCK = 1 << 20
@@ -21,7 +30,11 @@ _PARAGRAPH = re.compile(
     rf"""(?s){GAP}(?!(?i:prefix|base|version|graph)[ \t\r\n#<])({IRI}|{NAME})"""
     rf"""(?:[^.<"'#\\{{}}]++|{IRI}|{STRING}|#[^\r\n]*+|\\.)*+\.(?=[ \t\r\n])"""
 )
-_MAY_BE_BLANK = re.compile(r"[\[(~]|_:")
+_MAY_BE_LABELLED = re.compile(r"~|_:")
+# A separator, perhaps a predicate, and an object that is one token.
+_TERM = rf"{IRI}|{NAME}|{LITERAL}"
+_PLAIN = re.compile(rf"(?s){GAP}(?:,|(?:;{GAP})*+({IRI}|{NAME}|a\b)){GAP}({_TERM})(?={GAP}[,;.])")
+_END = re.compile(rf"(?:{GAP};)*+{GAP}\.")
 _ENDS_A_LIST = {".", "]", "}", "|}"}
 
 
@@ -58,8 +71,11 @@ class _Scanner:
             if paragraph := _PARAGRAPH.match(source, at):
                 end = paragraph.end()
                 if terms[paragraph[1]] not in subjects and not (
-                    blanks and _MAY_BE_BLANK.search(source, at, end)
+                    blanks and _MAY_BE_LABELLED.search(source, at, end)
                 ):
+                    at = end
+                    continue
+                if self._is_plain(paragraph):
                     at = end
                     continue
             elif directive := _DIRECTIVE.match(source, at):
@@ -72,6 +88,24 @@ class _Scanner:
                 at = self._statement()
             except _CutShort:
                 return at, self._found[:before]
+
+    def _is_plain(self, paragraph: re.Match[str]) -> bool:
+        """Reads it if it has no nesting, with one match for each statement."""
+        source, terms, wanted, found = self._source, self._terms, self._wanted, []
+        heading, at = paragraph.span(1)
+        subject, statements, verb = terms[paragraph[1]], wanted.statements, ""
+        while part := _PLAIN.match(source, at):
+            if part[1]:
+                start, is_first, verb = part.start(1), not verb, terms[part[1]]
+                start = heading if is_first and _is_one_line(source[heading:start]) else start
+            else:
+                start = part.start(2)
+            statement, at = f"{subject} {verb} {terms[part[2]]}", part.end()
+            if statement in statements or (wanted.blanks and "_:" in statement):
+                found.append((statement, self._graph, heading, start, at))
+        if is_plain := _END.fullmatch(source, at, paragraph.end()) is not None:
+            self._found += found
+        return is_plain
 
     def _advance(self) -> str:
         """Gives the present token, and moves to the next."""
@@ -95,7 +129,7 @@ class _Scanner:
             subject = self._node()
             gap = self._source[self._subject_start : self._start]
             if self._token != "{":
-                is_beside = is_named and "\n" not in gap and "\r" not in gap
+                is_beside = is_named and _is_one_line(gap)
                 self._properties(subject, self._subject_start if is_beside else None)
         if self._token != ".":
             self._graph = subject if self._token == "{" else ""
@@ -170,3 +204,7 @@ class _Scanner:
     def _note(self, statement: str, start: int, end: int) -> None:
         if statement in self._wanted:
             self._found.append((statement, self._graph, self._subject_start, start, end))
+
+
+def _is_one_line(text: str) -> bool:
+    return "\n" not in text and "\r" not in text

@@ -19,9 +19,9 @@ _LOCAL = rf"(?:{_CHAR}++|[:%]|\\.)"
 PREFIX = rf"(?:(?![-0-9]){_CHAR}++(?:\.++{_CHAR}++)*+)?:"
 NAME = rf"_:{_CHAR}++(?:\.++{_CHAR}++)*+|{PREFIX}(?:(?!-){_LOCAL}(?:\.*+{_LOCAL})*+)?"
 _NUMBER = r"[+-]?(?:[0-9]+\.[0-9]*(?=[eE][-+0-9])|[0-9]*\.[0-9]+|[0-9]+)(?:[eE][+-]?[0-9]+)?"
-_LITERAL = rf"(?:{STRING})(?:{GAP}(?:@[-a-zA-Z0-9]++|\^\^{GAP}(?:{IRI}|{NAME})))?"
+LITERAL = rf"(?:{STRING})(?:{GAP}(?:@[-a-zA-Z0-9]++|\^\^{GAP}(?:{IRI}|{NAME})))?"
 TOKEN = re.compile(
-    rf"(?s){GAP}({IRI}|{NAME}|{_LITERAL}|{_NUMBER}|[A-Za-z]++|<<\(|\)>>|<<|>>|\{{\||\|\}}|"
+    rf"(?s){GAP}({IRI}|{NAME}|{LITERAL}|{_NUMBER}|[A-Za-z]++|<<\(|\)>>|<<|>>|\{{\||\|\}}|"
     r"[\[\](){},;.~])"
 )
 _PARTS = re.compile(rf"(?s)({STRING}){GAP}(?:\^\^{GAP}(.*))?")
@@ -50,7 +50,12 @@ class Terms(dict[str, str]):
     def __missing__(self, token: str) -> str:
         if len(self) > _MOST_KEPT:
             self.clear()
-        term = self[token] = self._term(token)
+        prefix, colon, local = token.partition(":")
+        if colon and (namespace := self._prefixes.get(prefix)):
+            plain = _ESCAPE.sub(r"\1", local) if "\\" in local else local
+            term = self[token] = f"{namespace}{plain}>"
+        else:
+            term = self[token] = self._term(token)
         return term
 
     def _term(self, token: str) -> str:
@@ -59,10 +64,6 @@ class Terms(dict[str, str]):
             return token
         if first in "\"'":
             return self._literal(token)
-        prefix, colon, local = token.partition(":")
-        if colon and first != "<":
-            plain = _ESCAPE.sub(r"\1", local) if "\\" in local else local
-            return f"{self._prefixes[prefix]}{plain}>"
         return str(RDF.type) if token == "a" else self._parsed(token)
 
     def _literal(self, token: str) -> str:
