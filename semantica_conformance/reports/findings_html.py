@@ -65,12 +65,18 @@ def render(result: ValidationResult) -> str:
     packer = Packer()
     found: dict[Group, list[object]] = defaultdict(list)
     sizes: Counter[Group] = Counter()
+    effects: set[Group] = set()
     for one in result.results:
         pack = packer.next_source(one)
         for standing, finding in _standings(one):
-            found[Group(standing, finding.rule)].append(pack(finding))
-            sizes[Group(standing, finding.rule)] += count_of([finding])
-    groups = sorted(found, key=lambda g: (_STANDINGS.index(g.standing), rule_order(g.rule)))
+            group = Group(standing, finding.rule)
+            found[group].append(pack(finding))
+            sizes[group] += count_of([finding])
+            if finding.cause:
+                effects.add(group)
+    groups = sorted(
+        found, key=lambda g: (_STANDINGS.index(g.standing), g in effects, rule_order(g.rule))
+    )
     counts: Counter[str] = Counter()
     for group in groups:
         counts[group.standing] += sizes[group]
@@ -98,6 +104,7 @@ def render(result: ValidationResult) -> str:
         sources=sources,
         statuses=Counter(source.status for source in sources),
         groups={group: sizes[group] for group in groups},
+        unlisted={group: sizes[group] - len(found[group]) for group in groups},
         counts=counts,
         downgraded=sum(count_of(one.downgraded) for one in result.results),
         rules=rules,

@@ -151,6 +151,7 @@ class _Report:
             SH.value: shacl.value if shacl else None,
             SC.rule: rule,
             SC.graph: finding.graph,
+            SC.unlisted: Literal(finding.unlisted) if finding.unlisted else None,
             SC.witness: Literal(statements) if statements else None,
         }
         for predicate, value in details.items():

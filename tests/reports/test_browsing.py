@@ -136,6 +136,20 @@ def test_a_findings_own_remedy_takes_the_place_of_the_rules(browser):
     assert browser.texts(".fix") == ["Fix: Turn it round.", "Fix: Mend it."]
 
 
+def test_a_cause_comes_before_its_effect(browser):
+    cause = finding(2, replace(ERROR, id="misplaced"))
+    browser.show(render(validation(cause, replace(finding(1), cause="misplaced")), "html"))
+    assert browser.texts("h3 code") == ["misplaced", "c42"]
+
+
+def test_findings_that_are_not_listed_are_still_counted(browser):
+    browser.show(render(validation(finding(1), replace(finding(2), unlisted=5000)), "html"))
+    assert browser.texts(".count") == ["5,002"]
+    assert browser.texts(".unlisted")[0].startswith("5,000 of these are counted")
+    found(browser, ":node1")
+    assert browser.texts(".count, #shown") == ["Showing 1 of 5,002: node :node1", "1 of 5,002"]
+
+
 def test_a_sample_says_how_many_more_there_are(browser, tmp_path):
     uses = (f":e{n} a prov:Entity ; prov:wasGenratedBy :job .\n" for n in range(30))
     browser.show(render(validate(turtle(tmp_path / "a.ttl", *uses)), "html"))

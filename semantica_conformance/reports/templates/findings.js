@@ -27,11 +27,12 @@ class Group {
   }
 
   show(matching, isSought) {
-    const [left, total] = [matching.length, this.findings.length];
+    const [left, total] = [matching.length, thousands(Number(this.element.dataset.count))];
     Object.assign(this, { matching, isSought });
-    this.element.hidden = !left;
+    // A search that finds nothing has not looked at those that are not listed.
+    this.element.hidden = !left && !this.element.querySelector(".unlisted");
     this.element.querySelector(".count").textContent =
-      thousands(left) + (left < total ? ` of ${thousands(total)}` : "");
+      left < this.findings.length ? `${thousands(left)} of ${total}` : total;
     this.list.replaceChildren();
     this.begin();
   }
@@ -72,7 +73,7 @@ function browse(data) {
     (element, n) => new Group(element, data.groups[n].map(unpacked), data),
   );
   const queries = new Queries(data, data.rules);
-  const total = groups.reduce((sum, group) => sum + group.findings.length, 0);
+  const total = groups.reduce((sum, group) => sum + Number(group.element.dataset.count), 0);
   const update = watchFilters(total, (typed, statuses) => {
     const conditions = queries.conditions(typed);
     if (rule.value) conditions.push(queries.rule(rule.value));
