@@ -50,9 +50,55 @@ def million(folder: Path, runs: int) -> None:
     )
     print_costs(costs)
     bare, ours, small = costs.values()
-    print_target("Time over the bare load", ours.seconds / bare.seconds, 2.5)
-    print_target("Memory over the bare load", ours.megabytes / bare.megabytes, 1.5)
+    print_target("Time over the bare load", ours.seconds / bare.seconds, 1.3)
+    print_target("Memory over the bare load", ours.megabytes / bare.megabytes, 1)
     print_target("Time over a tenth of the size", ours.seconds / small.seconds, 12)
+
+
+def engines(folder: Path, runs: int) -> None:
+    """Where `--engine auto` should turn to DuckDB."""
+    commands = {
+        f"{engine}, {size:,}": (validate(generated(size, folder), "--engine", engine), 0)
+        for size in (10_000, 25_000, 50_000, 100_000)
+        for engine in ("oxigraph", "duckdb")
+    }
+    print_costs(compare(commands, runs))
+
+
+def shapes(folder: Path, runs: int) -> None:
+    if not find_spec("shacl"):
+        print("Not run: it needs the Rust package. Install it with: pip install shacl")
+        return
+    data = generated(1_000_000, folder)
+    commands: dict[str, tuple[Command, int]] = {
+        "validate": (validate(data, "--profile", "none", "--shapes", EIGHT_SHAPES), 0),
+        "Rust `shacl`": ([sys.executable, "-c", _RUST_SHACL, EIGHT_SHAPES, data], 0),
+    }
+    print_costs(costs := compare(commands, runs))
+    ours, theirs = costs.values()
+    print_target("The eight shapes, over the Rust package", ours.seconds / theirs.seconds, 1)
+
+
+def large(folder: Path, runs: int) -> None:
+    commands = {
+        "Bare Oxigraph load, 1M": (bare_load(generated(10**6, folder)), 0),
+        "validate, 10M": (validate(generated(10**7, folder)), 0),
+    }
+    print_costs(costs := compare(commands, runs))
+    bare, ours = costs.values()
+    print_target("Time at 10M, in bare loads of 1M", ours.seconds / bare.seconds, 13)
+    print_target("Gigabytes at 10M", ours.megabytes / 1024, 2)
+
+
+def huge(folder: Path, runs: int) -> None:
+    """Once, whatever `runs` is. It needs 14 GB for the files, and about as much to spill."""
+    commands = {
+        f"validate, {size}M": (validate(generated(size * 10**6, folder)), 0) for size in (10, 100)
+    }
+    print_costs(costs := compare(commands, 1))
+    tenth, whole = costs.values()
+    print_target("Time at 100M over 10M", whole.seconds / tenth.seconds, 13)
+    print_target("Gigabytes at 100M", whole.megabytes / 1024, 4)
 
 
 def peers(folder: Path, runs: int) -> None:
@@ -66,11 +112,6 @@ def peers(folder: Path, runs: int) -> None:
         ),
         "pySHACL, only the eight shapes": pyshacl(EIGHT_SHAPES, data),
     }
-    if find_spec("shacl"):
-        rust = [sys.executable, "-c", _RUST_SHACL, str(EIGHT_SHAPES), str(data)]
-        commands["Rust `shacl`, only the eight shapes"] = rust
-    else:
-        print("Not run: the Rust package. Install it with: pip install shacl")
     cache = Path(os.environ.get("XDG_CACHE_HOME", "~/.cache")).expanduser()
     if jars := sorted(cache.glob("semantica-conformance/fuseki-*")):
         jena = ["java", "-cp", f"{jars[-1]}/*", "shacl.shacl", "validate"]
@@ -167,20 +208,39 @@ def store(folder: Path, runs: int) -> None:
 
 PARTS: dict[str, Callable[[Path, int], None]] = {
     part.__name__: part
-    for part in (million, peers, cycle, scaling, reasoning, locating, small, store)
+    for part in (
+        million,
+        shapes,
+        large,
+        huge,
+        engines,
+        peers,
+        cycle,
+        scaling,
+        reasoning,
+        locating,
+        small,
+        store,
+    )
 }
+ONLY_IF_NAMED = {"huge"}
 
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 @click.option("--runs", default=3, show_default=True, help="Take the median of this many runs.")
-def main(parts: tuple[str, ...], runs: int) -> None:
-    """Run these parts of the benchmark, or all of them."""
+@click.option(
+    "--data",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Keep the generated files in this folder, for the next run.",
+)
+def main(parts: tuple[str, ...], runs: int, data: Path | None) -> None:
+    """Run these parts of the benchmark, or all but `huge`."""
     print(f"{machine()}; whole processes, median of {runs}")
     with TemporaryDirectory() as folder:
-        for name in parts or PARTS:
+        for name in parts or (name for name in PARTS if name not in ONLY_IF_NAMED):
             print(f"\n## {name}", flush=True)
-            PARTS[name](Path(folder), runs)
+            PARTS[name](data or Path(folder), runs)
 
 
 if __name__ == "__main__":

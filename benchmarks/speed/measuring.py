@@ -78,9 +78,10 @@ def generated(triples: int, folder: Path, fault_every: int = 0) -> Path:
     if not generator.exists():
         sys.exit(f"this benchmark needs {generator}")
     if not path.exists():
-        subprocess.run(
-            [sys.executable, generator, str(triples), path, str(fault_every)], check=True
-        )
+        unfinished = path.with_suffix(".part")
+        command: Command = [sys.executable, generator, str(triples), unfinished, str(fault_every)]
+        subprocess.run(command, check=True)
+        unfinished.rename(path)
     return path
 
 

@@ -59,7 +59,7 @@ class Baseline:
     ) -> Sorted:
         """`decided` names the rules that ran in full: only they can show a finding to be gone."""
         key, identifier = self._located(source, engine)
-        identities = list(map(identifier.identity, findings))
+        identities = identifier.identities(findings)
         if self._updating:
             self._found[key] |= Counter(identities)
             self._decided[key].update(decided)

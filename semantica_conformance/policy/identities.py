@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -45,8 +47,13 @@ class Identifier:
         self._height = height
         self._engine = engine
         self._descriptions: dict[tuple[BlankNode, Term | None, int], str] = {}
+        self._around: dict[Term, list[Quad]] = {}
 
-    def identity(self, finding: Finding) -> Identity:
+    def identities(self, findings: Sequence[Finding]) -> list[Identity]:
+        self._fetch({node for finding in findings for node in _described_by(finding)})
+        return list(map(self._identity, findings))
+
+    def _identity(self, finding: Finding) -> Identity:
         detail = ""
         if shacl := finding.shacl:
             detail = " ".join(self._name(term) for term in (shacl.path, shacl.value) if term)
@@ -61,18 +68,14 @@ class Identifier:
             return ()  # the finding is about a term, and its witness is only a sample
         extent = finding.extent or Extent(finding.focus, finding.witness)
         texts = list(map(self._name, extent.statements))
-        if isinstance(extent.focus, BlankNode):
-            # Labels decide which of several nodes that merge is the focus, so all are described.
-            ends = {end for each in extent.statements for end in (each.subject, each.object)}
-            blank = (node for node in {extent.focus, *ends} if isinstance(node, BlankNode))
-            texts += (self._described(node, finding.graph, _MOST_OWNERS) for node in blank)
+        texts += (self._described(n, finding.graph, _MOST_OWNERS) for n in _described_by(finding))
         return tuple(sorted(_digest(text)[:_DIGEST_LENGTH] for text in texts))
 
     def _described(self, node: BlankNode, graph: Term | None, depth: int) -> str:
         """A blank node is known by what is said of it, and by whose it is."""
         if (key := (node, graph, depth)) not in self._descriptions:
             texts = []
-            for quad in self._around(node):
+            for quad in self._around.get(node, ()):
                 if graph in (None, quad.graph_name):
                     texts.append(self._name(quad.triple))
                     owner = quad.subject
@@ -81,13 +84,19 @@ class Identifier:
             self._descriptions[key] = _digest("\n".join(sorted(texts)))
         return self._descriptions[key]
 
-    def _around(self, node: BlankNode) -> list[Quad]:
-        if not self._engine:
-            return []
-        try:
-            return [*self._engine.matching(subject=node), *self._engine.matching(value=node)]
-        except NotAtHand:
-            return []
+    def _fetch(self, nodes: set[BlankNode]) -> None:
+        """Together, since a look-up in SQL is a pass over the data. Owners are fetched too."""
+        for _ in range(_MOST_OWNERS + 1):
+            if not (self._engine and (nodes := nodes - self._around.keys())):
+                return
+            found: dict[Term, list[Quad]] = {node: [] for node in nodes}
+            with suppress(NotAtHand):
+                for quad in self._engine.around(nodes):
+                    for end in (quad.subject, quad.object):
+                        found.get(end, []).append(quad)
+            self._around |= found
+            owners = (quad.subject for quads in found.values() for quad in quads)
+            nodes = {owner for owner in owners if isinstance(owner, BlankNode)}
 
     def neighbours(self, finding: Finding) -> tuple[str, ...]:
         """What format 1 knew a blank focus by."""
@@ -115,6 +124,15 @@ class Identifier:
         relative = posixpath.relpath(path, self._folder) + ("/" if path.endswith("/") else "")
         is_near = relative.split("/").count("..") <= self._height
         return relative + mark + fragment if is_near else iri
+
+
+def _described_by(finding: Finding) -> set[BlankNode]:
+    """Labels decide which of several nodes that merge is the focus, so all are described."""
+    extent = finding.extent or Extent(finding.focus, finding.witness)
+    if not isinstance(extent.focus, BlankNode):
+        return set()
+    ends = {end for each in extent.statements for end in (each.subject, each.object)}
+    return {node for node in {extent.focus, *ends} if isinstance(node, BlankNode)}
 
 
 def _short(text: str) -> str:

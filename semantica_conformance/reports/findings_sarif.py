@@ -145,7 +145,8 @@ class _Source:
         """What a baseline knows it by. Findings that this does not tell apart are numbered."""
         path = self._repository.path(self._result.source)
         folder = Path(self._result.source).parent if path else Path()
-        identity = Identifier(None, folder, len(path.parents) - 1 if path else 0).identity(finding)
+        identifier = Identifier(None, folder, len(path.parents) - 1 if path else 0)
+        [identity] = identifier.identities([finding])
         source = path.as_posix() if path else self._result.source
         # Only the message tells whose an anonymous node is.
         owner = finding.message if is_anonymous(finding.focus) else ""

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from pyoxigraph import BlankNode, CanonicalizationAlgorithm, Dataset, NamedNode, Quad, Triple
 
-from semantica_conformance.certificates import digests, refinement
+from semantica_conformance.certificates import digests, refinement, sorting
 from semantica_conformance.errors import ConformanceError
 from tests.certificates.support import VALID, quads, scrambled
 
@@ -179,3 +179,19 @@ def test_past_the_work_limit_it_refuses(monkeypatch):
     monkeypatch.setattr(digests, "SEARCH_LIMIT", 1000)
     with pytest.raises(ConformanceError, match=r"data\.ttl cannot be digested.*work limit"):
         digest(graph(permutations(range(25), 2)))
+
+
+def test_a_digest_is_the_same_beyond_memory(monkeypatch):
+    chance = Random(0)
+    nodes = [
+        *(BlankNode(f"b{n}") for n in range(150)),
+        *(NamedNode(f"urn:{n}é") for n in range(99)),
+    ]
+    statements = [Quad(chance.choice(nodes), P, chance.choice(nodes)) for _ in range(150)]
+    statements += graph([(1, 2), (3, 4), (5, 6)])
+    blank = {each for each in map(digests.with_holes, statements) if each.nodes}
+    ground = {f"{quad} ." for quad in statements if "_:" not in str(quad)}
+    at_once = digests.Digester("data.ttl")._hash(ground, blank, depth=0)
+    monkeypatch.setattr(sorting, "MOST_BYTES_HELD", 300)
+    monkeypatch.setattr(sorting, "_MOST_OPEN", 4)
+    assert digests.digest_of(statements * 2, "data.ttl") == (at_once, len(set(statements)))
