@@ -28,6 +28,17 @@ ODD = [
     '"a"^^<http://www.w3.org/2001/XMLSchema#string>',
     '<<( <urn:a> <urn:b> "c d" )>>',
     "<urn:a> . #",
+    *(
+        "<urn:%zz>",
+        "<urn:a",
+        "urn:a>",
+        "<>",
+        '"a"b"',
+        '"""a"""',
+        '"a"^^<t>',
+        '"\x7f"',
+        '"é"@en--ltr',
+    ),
 ]
 
 

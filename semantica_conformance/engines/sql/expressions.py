@@ -5,10 +5,12 @@ wants one says so, with `sc:instant` or STRDT.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from functools import lru_cache
+from typing import Protocol, cast
 
 from pyoxigraph import Literal, NamedNode, Variable
 
+from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.engines.spelling import LEXICAL_TESTS
 from semantica_conformance.engines.sql import instants
 from semantica_conformance.engines.sql.comparisons import compared
@@ -27,7 +29,17 @@ from semantica_conformance.engines.sql.values import (
 )
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import SC, XSD
-from semantica_conformance.sparql.tree import Aggregate, Call, Exists, Expression, Group
+from semantica_conformance.sparql.printer import printed
+from semantica_conformance.sparql.tree import (
+    Aggregate,
+    Bind,
+    Call,
+    Exists,
+    Expression,
+    Group,
+    Select,
+    Values,
+)
 
 _KINDS = {"ISIRI": Kind.IRI, "ISBLANK": Kind.BLANK, "ISLITERAL": Kind.LITERAL}
 _ON_TEXTS = {
@@ -213,6 +225,12 @@ class Expressions:
                 )
             case "REGEX", [Call("STR", [term]), Literal() as form] if form in _TEST_OF_FORM:
                 return self._extension(_TEST_OF_FORM[form], term)
+            case "REGEX", [Call("STR", [Call("DATATYPE") as datatype]), *rest] if len(rest) < 3:
+                # There are few datatypes, and many rows.
+                given = tuple(Literal(_constant(each)) for each in rest)
+                if matching := sorted(_matching(self._context.datatypes, given), key=str):
+                    return self._among(datatype, matching)
+                return truth(f"CASE WHEN {self.value(datatype).sql} IS NOT NULL THEN FALSE END")
             case "REGEX", [text, pattern, *flags] if len(flags) < 2:
                 return self._matches(
                     self._text(text), _constant(pattern), "".join(map(_constant, flags))
@@ -381,6 +399,17 @@ def coalesced(values: Sequence[Value]) -> Value:
         for n in range(1, len(sort.types))
     )
     return Value(sort, (first, *others), any(value.certain for value in values), either(values))
+
+
+@lru_cache(maxsize=256)
+def _matching(iris: frozenset[Term], regex: tuple[Literal, ...]) -> list[NamedNode]:
+    """The IRIs that match a pattern with its flags, as Oxigraph says."""
+    iri, matches = Variable("iri"), Variable("matches")
+    test = Bind(Call("REGEX", (Call("STR", (iri,)), *regex)), matches)
+    rows = EmbeddedSource().select(printed(Select((iri, test), Group((Values(iri, tuple(iris)),)))))
+    if any(matches.value not in row for row in rows):
+        raise Untranslatable("a regular expression is ill-formed")
+    return [cast(NamedNode, row[iri.value]) for row in rows if row[matches.value] == Literal(True)]
 
 
 def _read_as_time(node: Expression) -> Expression | None:

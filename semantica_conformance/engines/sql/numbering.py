@@ -1,13 +1,16 @@
 """Turns lines of N-Quads into rows of numbers, and lists each term when it is first met."""
 
+import re
+import struct
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import compress, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from pyoxigraph import Quad, RdfFormat, parse, serialize
+from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 
 from semantica_conformance.engines.sql.layout import DEFAULT_GRAPH, Kind
 from semantica_conformance.engines.sql.numbered import Numbers
@@ -20,6 +23,7 @@ _MOST_BYTES = 1 << 24
 _LONGEST_PAUSE = 32
 _NEWLINE, _SPACE, _QUOTE = b'\n "'
 _STOP = b"."
+_PLAIN_TEXT = re.compile(rb'\n"[ !#-\[\]-~]*+"')
 _KIND_OF_FIRST_BYTE = np.full(256, Kind.IRI, np.int64)
 _KIND_OF_FIRST_BYTE[list(b'_"')] = Kind.BLANK, Kind.LITERAL
 
@@ -56,7 +60,8 @@ class Numbering:
         if self._to_pass:
             self._to_pass -= 1
             return False
-        is_taken = self._take(lines, syntax)
+        # A very long term is left to the parser, which has a limit.
+        is_taken = len(lines) < _MOST_BYTES // 4 and self._take(lines, syntax)
         # A file that is written otherwise would pay for both ways.
         self._to_pass = self._pause = 0 if is_taken else min(2 * self._pause + 1, _LONGEST_PAUSE)
         return is_taken
@@ -75,7 +80,8 @@ class Numbering:
             return False
         words, has_graph = split
         places, known = self._places, len(self._places)
-        found = np.fromiter(map(places.__getitem__, words), np.int64, len(words))
+        # The fastest way that there is from a list of keys to an array of their values.
+        found = np.frombuffer(struct.pack(f"{len(words)}q", *itemgetter(*words)(places)), np.int64)
         new = list(islice(reversed(places), len(places) - known))[::-1]
         terms = b"\n".join([*new, b""])
         kinds = _kinds(terms)
@@ -115,8 +121,7 @@ def _split(lines: bytes) -> tuple[list[bytes], NDArray[np.bool_]] | None:
     """
     if not lines.endswith(b"\n"):
         return None
-    copy = bytearray(lines)
-    text = np.frombuffer(copy, np.uint8)
+    text = np.frombuffer(lines, np.uint8).copy()
     gaps = np.flatnonzero(text <= _SPACE)
     ends = np.flatnonzero(text[gaps] != _SPACE)
     firsts = np.concatenate(([0], ends[:-1] + 1))
@@ -131,7 +136,7 @@ def _split(lines: bytes) -> tuple[list[bytes], NDArray[np.bool_]] | None:
         has_graph &= quotes.searchsorted(last_words) == quotes.searchsorted(stops)
     for cuts in (gaps[firsts], gaps[firsts + 1], stops, last_words[has_graph] - 1):
         text[cuts] = _NEWLINE
-    return bytes(copy).split(b"\n")[:-1], has_graph
+    return bytes(text.data[:-1]).split(b"\n"), has_graph
 
 
 def _kinds(terms: bytes) -> Numbers:
@@ -154,17 +159,18 @@ def _are_in_place(rows: Numbers, has_graph: NDArray[np.bool_]) -> bool:
 def _are_canonical(terms: list[bytes], kinds: Numbers) -> bool:
     """Whether each is one term, as the parser would write it again."""
     iris = list(compress(terms, (kinds == Kind.IRI.value).tolist()))
-    others = list(compress(terms, (kinds != Kind.IRI.value).tolist()))
-    if b" " in b"".join(iris):
+    others = b"\n".join([b"", *compress(terms, (kinds != Kind.IRI.value).tolist())])
+    if b"(" in others and b"<<(" in others:  # whose depth has a limit
         return False
-    # As few lines as will hold them: only an IRI can stand in any place.
-    size = max(len(others), len(terms) // 3 + 1)
-    words = [*iris, *[b"<x:>"] * (3 * size - len(terms)), *others]
-    rows = zip(words[:size], words[size:-size], words[-size:], strict=True)
-    lines = b" .\n".join(map(b" ".join, rows)) + b" .\n"
-    if b"(" in lines and b"<<(" in lines:  # whose depth has a limit
-        return False
+    # A plain text cannot be at fault, so literals that differ in nothing else are parsed as one.
+    unlike = set(_PLAIN_TEXT.sub(b'\n""', others).split(b"\n")[1:])
+    lines = b"".join([b"<x:> <x:> %b .\n" % term for term in unlike])
     try:
-        return serialize(parse(lines, RdfFormat.N_TRIPLES), format=RdfFormat.N_TRIPLES) == lines
-    except (SyntaxError, MemoryError):
+        bare = b"\n".join([b">", *iris, b"<"]).decode().split(">\n<")
+        return (bare[0], len(list(map(NamedNode, bare[1:-1]))), bare[-1]) == (
+            "",
+            len(iris),
+            "",
+        ) and serialize(parse(lines, RdfFormat.N_TRIPLES), format=RdfFormat.N_TRIPLES) == lines
+    except (SyntaxError, ValueError):
         return False
