@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from functools import cache
 
 from pyoxigraph import BlankNode, Literal, Quad
 
@@ -21,7 +20,7 @@ class Describer:
 
     def __init__(self, namer: Namer, surroundings: Surroundings) -> None:
         self._name, self._surroundings = namer.term, surroundings
-        self._described = cache(self._description)
+        self._descriptions: dict[tuple[Term, int], str] = {}
 
     def finding(self, finding: Finding) -> Finding:
         if not (finding.timeline or "_:" in finding.message or "_:" in "".join(finding.notes)):
@@ -47,6 +46,11 @@ class Describer:
             return f"[another {words.removeprefix('a ')}]" if is_other else f"[{words}]"
 
         return MENTION.sub(described, text)
+
+    def _described(self, node: Term, depth: int) -> str:
+        if (words := self._descriptions.get((node, depth))) is None:
+            words = self._descriptions[node, depth] = self._description(node, depth)
+        return words
 
     def _description(self, node: Term, depth: int) -> str:
         if not is_anonymous(node):

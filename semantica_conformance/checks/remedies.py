@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -92,6 +92,7 @@ _CLASHES = (
     "influence-disjoint",
     "instant-interval-disjoint",
 )
+_OMISSIONS = ("DM", "bare-relation")
 _MOST_STUDIED = 1000  # of each rule. Past that, only the witness is read.
 _MOST_NAMED = 3
 
@@ -100,23 +101,12 @@ class Adviser:
     def __init__(
         self, namer: Namer, surroundings: Surroundings, findings: Sequence[Finding]
     ) -> None:
-        self._namer, self._surroundings, self._entailment = (
-            namer,
-            surroundings,
-            checking_entailment(),
-        )
-        self._advice: dict[str, Callable[[Finding], Finding]] = {
-            **dict.fromkeys(_CLASHES, self._on_a_clash),
-            **dict.fromkeys(("DM", "bare-relation"), self._on_a_missing_argument),
-            **dict.fromkeys(
-                ("ill-typed-time", "ill-typed-instant", "ill-typed-duration"), self._on_a_string
-            ),
-            "owl-inconsistent": _data_first,
-        }
+        self._namer, self._surroundings = namer, surroundings
+        self._entailment = checking_entailment()
         counts: Counter[str] = Counter()
         self._studied: set[Term] = set()
         for finding in findings:
-            if (rule := finding.rule.id) in (*_CLASHES, "DM", "bare-relation"):
+            if (rule := finding.rule.id) in _CLASHES or rule in _OMISSIONS:
                 counts[rule] += 1
                 if counts[rule] <= _MOST_STUDIED:
                     self._studied |= {finding.focus, *(each.subject for each in finding.witness)}
@@ -128,9 +118,16 @@ class Adviser:
         self._remedies: dict[object, tuple[str | None, list[int]]] = {}
 
     def advised(self, finding: Finding) -> Finding:
-        is_own = finding.rule.profile not in ("shapes", "queries")
-        advice = is_own and finding.witness and self._advice.get(finding.rule.id)
-        return advice(finding) if advice else finding
+        rule = finding.rule
+        if rule.profile in ("shapes", "queries") or not finding.witness:
+            return finding
+        if rule.id in _CLASHES:
+            return self._on_a_clash(finding)
+        if rule.id in _OMISSIONS:
+            return self._on_a_missing_argument(finding)
+        if rule.id.startswith("ill-typed-"):
+            return self._on_a_string(finding)
+        return _data_first(finding) if rule.id == "owl-inconsistent" else finding
 
     def _known(self, node: Term, finding: Finding) -> Sequence[Triple]:
         """The witness, and what else its graph says of the node."""

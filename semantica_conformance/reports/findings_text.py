@@ -9,7 +9,12 @@ import click
 
 from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.reports.coverage import checked_line, scope_lines
-from semantica_conformance.reports.disclosure import excused_lines, leniency, policy_lines
+from semantica_conformance.reports.disclosure import (
+    excused_lines,
+    has_exceptions,
+    leniency,
+    policy_lines,
+)
 from semantica_conformance.reports.grouping import by_remedy, by_rule, examples, tally, the_rest
 from semantica_conformance.reports.timelines import timeline_lines
 from semantica_conformance.results.findings import (
@@ -62,7 +67,7 @@ def render(result: ValidationResult, *, colour: bool = False) -> str:
 
 
 def _source(result: SourceResult, paint: Paint) -> Iterator[str]:
-    is_excused = result.verdict is Verdict.VALID and result.overruled
+    is_excused = has_exceptions(result)
     verdict = paint(result.verdict, "warning" if is_excused else result.verdict)
     if result.verdict is Verdict.ERROR and (result.reason or "").startswith(result.source):
         yield f"{verdict}: {paint(result.reason or '', 'plain')}"

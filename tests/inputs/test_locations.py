@@ -16,11 +16,13 @@ from semantica_conformance.checks.placing import placed
 from semantica_conformance.engines.loading import load_document
 from semantica_conformance.inputs.reading import Document
 from semantica_conformance.inputs.turtle import positions
-from semantica_conformance.rdf.vocabulary import PROV
+from semantica_conformance.rdf.vocabulary import PROV, SC
 from semantica_conformance.results.findings import Finding
+from tests.corpus import cases
 from tests.inputs.layouts import Lines, Turtle, with_usages
-from tests.inputs.support import PREFIXES, SAMPLES
+from tests.inputs.support import PREFIXES, SAMPLES, prov_n
 from tests.reports.support import ERROR, command, source
+from tests.support import needs_shared
 
 SEEDS = range(int(os.environ.get("LAYOUTS", "25")))
 OWL = "@prefix owl: <http://www.w3.org/2002/07/owl#> .\n"
@@ -96,6 +98,34 @@ def test_other_syntaxes_give_the_enclosing_expression_element_or_object(extensio
             for quad, _, locations in statements
             if quad.predicate == PROV.hadRole
         }, seed
+
+
+@needs_shared
+def test_every_statement_of_the_public_corpus_has_a_place():
+    step = 1 if "LAYOUTS" in os.environ else 7
+    readable = [case for case in (*cases(), *cases(rdf=False)) if case.verdict != "error"]
+    lost = {
+        case.name
+        for case in readable[::step]
+        for quad, _, locations in every_statement(case.path)
+        # A reader's own traces are written nowhere.
+        if not locations and SC.iri not in str(quad) and type(quad.subject) is not BlankNode
+    }
+    assert lost == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.provn", prov_n("entity(ex:e)\nmentionOf(ex:f, ex:e, -)\nhadMember(ex:c, -)")),
+        (
+            "a.jsonld",
+            '{"@context": {"p": {"@id": "urn:p", "@type": "@id"}}, "@id": "urn:e", "@type": "p"}',
+        ),
+    ],
+)
+def test_half_a_relation_and_a_bare_type_have_places(name, text, save):
+    assert all(locations for _, _, locations in every_statement(save(name, text)))
 
 
 def places(finding):

@@ -119,6 +119,8 @@ class _Keys:
         self._maps, self._opaque = {"@reverse"}, {"@context", "@value"}
         contexts = [each["@context"] for each in objects_in(document) if "@context" in each]
         for term, definition in (item for each in objects_in(contexts) for item in each.items()):
+            if term.startswith("@"):  # part of a term's definition
+                continue
             details = definition if isinstance(definition, dict) else {"@id": definition}
             if isinstance(alias := details.get("@id"), str) and alias.startswith("@"):
                 self._keywords[term] = alias

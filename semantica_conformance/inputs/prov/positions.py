@@ -13,12 +13,12 @@ from semantica_conformance.inputs.declarations import Declarations, Record
 from semantica_conformance.inputs.positions import Placed, Span, Text, Wanted, placed
 from semantica_conformance.inputs.prov.prov_n import prov_n_quads
 
-# `prov` skips one of these that lacks an argument.
+# `prov` skips one of these that lacks either of its first two arguments.
 _ARGUMENTS = {
     "alternateOf": ("alternate1", "alternate2"),
     "specializationOf": ("specificEntity", "generalEntity"),
     "hadMember": ("collection", "entity"),
-    "mentionOf": ("specificEntity", "generalEntity", "bundle"),
+    "mentionOf": ("specificEntity", "generalEntity"),
 }
 
 
@@ -77,10 +77,13 @@ def prov_n_positions(name: str, content: bytes, wanted: Wanted) -> Iterator[Plac
 
 
 def _statement(keyword: Token, tokens: Iterator[Token], text: Text) -> Written:
-    lacks_one = False
+    arguments: list[Token] = []
     while (token := next(tokens)).kind is not TokenKind.RPAREN:
-        is_identifier_s = token.kind is TokenKind.SEMICOLON
-        lacks_one = not is_identifier_s and (lacks_one or token.kind is TokenKind.MARKER)
+        if token.kind is TokenKind.SEMICOLON:  # what came before was the identifier
+            arguments.clear()
+        elif token.kind is not TokenKind.COMMA:
+            arguments.append(token)
+    lacks_one = any(argument.kind is TokenKind.MARKER for argument in arguments[:2])
     span = text.offset(keyword.line, keyword.column), text.offset(token.line, token.column) + 1
     name = keyword.text.removeprefix("prov:")
     return Written(name, int(not (lacks_one and name in _ARGUMENTS)), span)
