@@ -22,6 +22,7 @@ from semantica_conformance.reasoning.asking import Answer
 
 _IMPLICATION = re.compile(r"(\w+)\.(\w+) (<=|<|=) (\w+)(?:\.(\w+))?(?: \(([^)]+)\))?")
 WIDEST_ZONE = 14 * 3600
+_MOST_REPEATED = 20
 UTC, NO_ZONE = "UTC", "no zone"
 
 Find = Callable[[Term | None, Term], Term]
@@ -76,6 +77,12 @@ class Overrun(NamedTuple):
     start: Bound
     edges: list[Edge]
     finish: Bound
+    is_cut: bool
+    """Whether edges are left out, which an earlier overrun has."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return ("Another finding shows the rest of this chain.",) * self.is_cut
 
 
 class Order:
@@ -224,43 +231,76 @@ def shortest_path(arrows: Sequence[A], start: int, goal: int) -> list[A]:
     return path[::-1]
 
 
-_Trail = Bound | tuple[Edge, "_Trail"]
+_Trail = tuple[Edge, "_Trail"] | None
+"""The edges between a point and a bound, from the point."""
+_Arrival = tuple[Seconds, bool]
+"""At a time, or just after it."""
+_Limits = dict[int, tuple[_Arrival, Bound, _Trail]]
+"""For each point, the earliest arrival that is too late, and why."""
 
 
 def _overruns(successors: Sequence[list[Edge]], bounds: Sequence[Bound]) -> Iterator[Overrun]:
-    """Carry each lower bound forward, the latest first, so that no point is visited often."""
-    limits: dict[int, tuple[tuple[Seconds, bool], Bound]] = {}
+    limits: _Limits = {}
     for bound in bounds:
-        # The earliest arrival that is too late: at an open end, or just after a closed one.
         too_late = (bound.span.last, not bound.span.is_open)
         if bound.point not in limits or too_late < limits[bound.point][0]:
-            limits[bound.point] = too_late, bound
-    best: dict[int, tuple[Seconds, bool]] = {}
+            limits[bound.point] = too_late, bound, None
+    if any(_late_arrivals(successors, bounds, limits)):
+        yield from _late_arrivals(successors, bounds, _shared_by_equals(limits, successors))
+
+
+def _shared_by_equals(limits: _Limits, successors: Sequence[list[Edge]]) -> _Limits:
+    """So that one wrong time stops at the next dated interval, and is not blamed for the rest."""
+    loose = {edge[:2]: edge for edges in successors for edge in edges if not edge.strict}
+    shared: _Limits = {}
+    for first, (too_late, bound, _) in sorted(limits.items(), key=lambda item: item[1][0]):
+        frontier: deque[tuple[int, _Trail]] = deque([(first, None)])
+        while frontier:
+            point, trail = frontier.popleft()
+            if point not in shared:
+                shared[point] = too_late, bound, trail
+                for edge in successors[point]:
+                    if not edge.strict and (back := loose.get((edge.later, point))):
+                        frontier.append((edge.later, (back, trail)))
+    return shared
+
+
+def _late_arrivals(
+    successors: Sequence[list[Edge]], bounds: Sequence[Bound], limits: _Limits
+) -> Iterator[Overrun]:
+    """Carry each lower bound forward, the latest first, so that no point is visited often."""
+    best: dict[int, _Arrival] = {}
+    shown: set[int] = set()
     starts = sorted(((b.span.first, b) for b in bounds), key=itemgetter(0), reverse=True)
-    frontier: deque[tuple[int, bool, _Trail]] = deque()
+    frontier: deque[tuple[int, bool, Bound, _Trail]] = deque()
     # Equal bounds set out together, so that the shortest path wins in any order of rows.
     for time, equal in groupby(starts, key=itemgetter(0)):
         for _, bound in equal:
-            frontier.append((bound.point, False, bound))
+            frontier.append((bound.point, False, bound, None))
         while frontier:
-            point, strict, trail = frontier.popleft()
+            point, strict, start, trail = frontier.popleft()
             arrival = (time, strict)
             if point in best and best[point] >= arrival:
                 continue
             if point in limits and arrival >= limits[point][0]:
-                yield _overrun(trail, limits[point][1])
+                _, finish, onward = limits[point]
+                (back, is_cut), (forth, is_cut_too) = _walk(trail, shown), _walk(onward, shown)
+                yield Overrun(start, back[::-1] + forth, finish, is_cut or is_cut_too)
                 continue
             best[point] = arrival
             for edge in successors[point]:
-                frontier.append((edge.later, strict or edge.strict, (edge, trail)))
+                frontier.append((edge.later, strict or edge.strict, start, (edge, trail)))
 
 
-def _overrun(trail: _Trail, finish: Bound) -> Overrun:
-    edges = []
-    while not isinstance(trail, Bound):
+def _walk(trail: _Trail, shown: set[int]) -> tuple[list[Edge], bool]:
+    """Its edges, and whether they were cut short: many faults may hang on one long chain."""
+    edges, repeated = [], 0
+    while trail and repeated < _MOST_REPEATED:
         edge, trail = trail
         edges.append(edge)
-    return Overrun(trail, edges[::-1], finish)
+        repeated += id(edge) in shown
+        shown.add(id(edge))
+    return edges, trail is not None
 
 
 class Cause(Protocol):

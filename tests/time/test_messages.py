@@ -18,7 +18,7 @@ def only(folder, text):
 
 
 def advice(finding):
-    return " ".join([*finding.notes, finding.rule.remedy])
+    return " ".join([*finding.notes, finding.remedy or finding.rule.remedy])
 
 
 def quarters(end, beginning):
@@ -106,3 +106,34 @@ def test_an_activity_need_not_use_its_input_before_it_generates(tmp_path):
     text = f""":a prov:generatedAtTime {at(2)} .
         :z prov:generatedAtTime {at(1)} ; prov:wasGeneratedBy [ prov:used :a ] ."""
     assert judged(tmp_path, text).findings == ()
+
+
+def test_each_of_a_chain_of_wrong_relations_has_its_own_short_witness(tmp_path):
+    text = "".join(interval(f"i{n}", 2 * n, 2 * n + 1) for n in range(10))
+    text += "".join(f":i{n + 1} time:intervalBefore :i{n} ." for n in range(9))
+    assert [len(finding.witness) for finding in judged(tmp_path, text).findings] == [5] * 9
+
+
+def test_a_long_chain_behind_many_faults_is_not_repeated(tmp_path):
+    text = f":e0 prov:generatedAtTime {at(2)} ."
+    for n in range(100):
+        text += f":e{n + 1} prov:wasDerivedFrom :e{n} ."
+        text += f":output{n} prov:wasDerivedFrom :e{n} ; prov:generatedAtTime {at(1)} ."
+    findings = judged(tmp_path, text).findings
+    assert (len(findings), max(len(finding.witness) for finding in findings) < 30) == (100, True)
+    assert any("rest of this chain" in advice(finding) for finding in findings)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        ":i{0} time:intervalDisjoint :i{1} .",
+        ':i{0} time:intervalMeets :i{1} ; time:hasXSDDuration "P1D"^^xsd:duration .',
+        ':i{0} time:intervalIn :hub ; time:hasXSDDuration "P{1}D"^^xsd:duration .',
+        ":{0} time:before :{1} ; time:inTimePosition [ time:hasTRS :s; time:numericPosition {0}].",
+    ],
+)
+def test_chains_and_hubs_need_no_more_steps_than_their_size_allows(tmp_path, monkeypatch, line):
+    monkeypatch.setattr(network, "SPARE_STEPS", 0)
+    text = "\n".join(line.format(n, n + 1) for n in range(1000))
+    assert judged(tmp_path, text).verdict == "valid"

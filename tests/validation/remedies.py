@@ -272,9 +272,18 @@ TIME = [
         ("time:intervalMeets", "intervalBefore", "intervalMeets"),
     ),
     (
+        "allen-relation",
+        interval(":i", S1, stamp(1, 31)) + interval(":j", S2, S3) + ":i time:intervalMeets :j .",
+        ("the moment at which the interval is over", stamp(1, 31), S2),
+    ),
+    (
+        "duration-mismatch",
+        interval(":i", S1, S2) + ':i time:hasXSDDuration "P5D"^^xsd:duration .',
+        ("Correct the duration", "P5D", "P1M"),
+    ),
+    (
         "duration-mismatch",
         interval(":i", S1, stamp(1, 31)) + ':i time:hasXSDDuration "P1M"^^xsd:duration .',
-        ("Correct the duration", "P1M", "P30D"),
         ("the moment at which the interval is over", stamp(1, 31), S2),
     ),
     (

@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import chain
 
 from pyoxigraph import Triple
 
@@ -33,9 +36,8 @@ _HALF_OPEN = (
     "The end looks like the last moment that is included. In OWL-Time, ends are half-open: an "
     "interval ends when the next one begins, so a first quarter ends on 1 April, not on 31 March."
 )
-_TOUCHING = (
-    "They touch, and this relation needs a gap. Intervals that touch are time:intervalMeets."
-)
+_END_LATER = "Move the end to the moment at which the interval is over."
+_TOUCHING = "Correct the timestamps or, if the two do touch, say time:intervalMeets."
 _EITHER_WAY = "A reference system may run either way, but only one way: neither fits."
 
 
@@ -56,9 +58,10 @@ def contradictions(claims: Sequence[Claim], _: Find) -> Iterator[Fault | Doubt]:
 
 def _conflicts(timeline: Timeline) -> Iterator[tuple[Conflict, Sequence[Edge]] | Doubt]:
     """First those of order alone, which take linear time however many they are."""
-    for start, edges, finish in timeline.order.overruns():
+    for overrun in timeline.order.overruns():
+        start, edges, finish, _ = overrun
         is_tie = start.span.first == finish.span.last and not finish.span.is_open
-        yield Conflict([start, *edges, finish], is_tie), ()
+        yield Conflict([start, *edges, finish], is_tie, overrun.notes), ()
     for cycle, knot in timeline.order.strict_cycles(_is_relation):
         yield Conflict([*cycle], not any(edge.by in _SCALES for edge in cycle)), knot
     budget = Budget(network.SPARE_STEPS)
@@ -66,7 +69,7 @@ def _conflicts(timeline: Timeline) -> Iterator[tuple[Conflict, Sequence[Edge]] |
         if isinstance(each, Doubt):
             yield each
             continue
-        choices = [*each.unequal, *(option for choice in each.choices for option in choice)]
+        choices = [*each.unequal, *chain(*each.choices, *each.scales)]
         beyond_order = {id(cause) for causes in (each.lengths, *choices) for cause in causes}
         try:
             for conflict in each.conflicts(budget):
@@ -105,8 +108,7 @@ class _Blame:
         first = [*durations, *relations][:1]
         witness = self._with_types(statements_of([*first, *stated]), claims)
         scales = [each for each in causes if isinstance(each, Edge) and each.by in _SCALES]
-        notes = (_EITHER_WAY,) * any(edge.by == EITHER_WAY for edge in scales)
-        notes += (_HALF_OPEN,) * self._looks_inclusive(causes)
+        notes = conflict.notes + (_EITHER_WAY,) * any(edge.by == EITHER_WAY for edge in scales)
         is_dated = bool(scales) or any(isinstance(cause, Bound) for cause in causes)
         if durations:
             check, focus = durations[0].check, durations[0].row["focus"]
@@ -120,12 +122,14 @@ class _Blame:
             cause = "the timestamps" if is_dated else "other stated relations"
             if not is_dated and len({id(claim) for claim in relations}) == 1:
                 cause = "the order of a beginning and an end"
-            if conflict.is_tie and is_dated and check.name == "before":
-                notes += (_TOUCHING,) * self._are_intervals(relations[0])
+            if conflict.is_tie and is_dated and self._needs_a_gap(relations):
+                check = _with_remedy(check, _TOUCHING)
             values = {**relations[0].row, "cause": cause}
         else:
             check, focus = self._shape_of(conflict)
             values = {}
+        if self._looks_inclusive(causes):
+            check, notes = _with_remedy(check, _END_LATER), (*notes, _HALF_OPEN)
         whole = statements_of(c for c in claims_of(knot) if "explains" not in c.check.header)
         return Fault(check, claims[0].graph, focus, witness, values, whole, notes)
 
@@ -144,9 +148,12 @@ class _Blame:
         is_gap = any(_is_relation(edge) and names[edge.later][2] == "end" for edge in edges)
         return is_gap and _is_just_before(earlier, later.first)
 
-    def _are_intervals(self, relation: Claim) -> bool:
-        nodes = (relation.row["focus"], relation.row["other"])
-        return not any(("instant-extent", relation.graph, node) in self._typings for node in nodes)
+    def _needs_a_gap(self, relations: Sequence[Claim]) -> bool:
+        """Whether all that is said is that one interval is before another."""
+        first, *others = relations
+        nodes = (first.row["focus"], first.row["other"])
+        has_instant = any(("instant-extent", first.graph, node) in self._typings for node in nodes)
+        return first.check.name == "before" and not (others or has_instant)
 
     def _plain_message(self, causes: Sequence[Cause], durations: Sequence[Claim]) -> str:
         length = next(
@@ -195,6 +202,11 @@ class _Blame:
                 if typings and shown.keys().isdisjoint(typings):
                     shown[min(typings, key=lambda t: (t.predicate != RDF.type, str(t)))] = None
         return tuple(shown)
+
+
+@cache
+def _with_remedy(check: catalogue.Check, remedy: str) -> catalogue.Check:
+    return replace(check, header={**check.header, "remedy": remedy})
 
 
 def _typing(claim: Claim) -> tuple[object, ...]:

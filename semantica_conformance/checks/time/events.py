@@ -41,7 +41,7 @@ def events_against_time(claims: Sequence[Claim], _: Find) -> Iterator[Fault]:
 
 
 def _fault(order: Order, overrun: Overrun) -> Fault | None:
-    start, edges, finish = overrun
+    start, edges, finish, _ = overrun
     late, early = (
         (bound.claim.row["focus"], order.names[bound.point][2]) for bound in (start, finish)
     )
@@ -66,4 +66,5 @@ def _fault(order: Order, overrun: Overrun) -> Fault | None:
         "by": by,
     }
     witness = statements_of([*links, start.claim, finish.claim])
-    return Fault(check, start.claim.graph, early[0], witness, values) if by else None
+    fault = Fault(check, start.claim.graph, early[0], witness, values, notes=overrun.notes)
+    return fault if by else None

@@ -1,9 +1,10 @@
 """Decides a network that has more than an order: durations, scales, and either-or relations."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from math import ceil, floor, lcm
+from random import Random
 from typing import NamedTuple
 
 from semantica_conformance.checks.ordering import (
@@ -12,8 +13,10 @@ from semantica_conformance.checks.ordering import (
     Cause,
     Claim,
     Edge,
+    knots,
     ranks,
     readings,
+    shortest_path,
 )
 from semantica_conformance.checks.time.schedule import ORIGIN, Choice, Gap, Option, Schedule
 from semantica_conformance.rdf.instants import (
@@ -55,6 +58,7 @@ class Conflict(NamedTuple):
     causes: list[Cause]
     is_tie: bool
     """Whether all would fit if strict orders allowed equality."""
+    notes: tuple[str, ...] = ()
 
 
 @dataclass
@@ -71,11 +75,44 @@ class Network:
     lengths: list[Length] = field(default_factory=list)
     choices: list[list[list[Edge]]] = field(default_factory=list)
     """For each choice its options, of which one must hold in full."""
+    scales: list[list[list[Edge]]] = field(default_factory=list)
+    """Choices between the two ways in which a reference system may run."""
     unequal: list[list[Edge]] = field(default_factory=list)
     """Choices among strict orders, where the edges already allow nothing else but equality."""
 
     def conflicts(self, budget: Budget) -> Iterator[Conflict]:
         """Raises `Undecided` if the steps run out."""
+        if not self.scales:
+            yield from self._searched(budget)
+            return
+        # Added to a schedule step by step, a long scale would move every later point each time.
+        *others, longest = sorted(self.scales, key=lambda ways: len(ways[0]))
+        rest = replace(self, choices=self.choices + others, scales=[])
+        against: list[Conflict] = []
+        either_way: dict[frozenset[int], Conflict] = {}
+        for way in longest:
+            own = set(map(id, way))
+            found = rest._along(way, budget)
+            on_scale = [each for each in found if not own.isdisjoint(map(id, each.causes))]
+            against += on_scale[:1]
+            for each in found:
+                if own.isdisjoint(map(id, each.causes)):
+                    either_way[frozenset(map(id, each.causes))] = each
+            if not on_scale:
+                break
+        yield from either_way.values()
+        if len(against) == len(longest):
+            yield Conflict([cause for each in against for cause in each.causes], is_tie=False)
+
+    def _along(self, way: list[Edge], budget: Budget) -> list[Conflict]:
+        edges, own = self.edges + way, set(map(id, way))
+        for knot in knots(edges).values():
+            if step := next((edge for edge in knot if id(edge) in own), None):
+                back = shortest_path(knot, step.later, step.earlier)
+                return [Conflict([step, *back], is_tie=False)]
+        return list(replace(self, edges=edges)._searched(budget))
+
+    def _searched(self, budget: Budget) -> Iterator[Conflict]:
         size = len(self.edges) + len(self.bounds) + len(self.lengths)
         size += sum(len(option) for choice in self.choices for option in choice)
         steps = budget.spare + _STEPS_FOR_EACH * size
@@ -133,6 +170,7 @@ class _Attempt:
             tied.add(n)
             yield _conflict(reasons, is_tie=True)
         choices: list[Choice] = [partial(self._either, choice) for choice in network.choices]
+        Random(0).shuffle(choices)  # taken from one end, a chain would move whole at each step
         for length in sorted(network.lengths, key=lambda length: network.rank[length.earlier]):
             if length.months and length.months.denominator == 1:
                 calendars = network.calendars(length)

@@ -1,9 +1,10 @@
 """Turns OWL-Time's relations, positions and durations into networks of points."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple, cast
 
 from pyoxigraph import Literal
@@ -25,11 +26,15 @@ from semantica_conformance.rdf.instants import (
     span,
 )
 from semantica_conformance.rdf.terms import Term
+from semantica_conformance.rdf.vocabulary import XSD
 
 ONE_WAY, EITHER_WAY = "one way", "either way"
 """Mark the edges between the numbers of a reference system."""
 EITHER = "either"
 """Marks the edges of which a relation needs only one."""
+_DURATIONS = (XSD.duration, XSD.dayTimeDuration, XSD.yearMonthDuration)
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[+-][0-9]+)?")
+_LOST = "has an xsd:duration that is held as a bare number. Check the file that was loaded"
 _ZERO_AND_UNIT: dict[Hashable, tuple[int, int]] = {
     UNIX: (day_number(1970, 1, 1) * DAY, 1),
     JULIAN_DAY: (day_number(-4713, 11, 24) * DAY + DAY // 2, DAY),
@@ -49,6 +54,7 @@ class Timeline:
         self.problems: list[Fault | Doubt] = descriptions.problems
         self._lengths: list[Length] = []
         self._choices: list[list[list[Edge]]] = []
+        self._ways: list[list[list[Edge]]] = []
         self._unequal: list[list[Edge]] = []
         self._unread: list[_Unread] = []
         self._scales: dict[tuple[Term | None, Hashable], dict[Fraction, int]] = defaultdict(dict)
@@ -69,9 +75,9 @@ class Timeline:
 
     def networks(self) -> Iterator[Network | Doubt]:
         """Those that have more than an order, and what could not be read and could matter."""
-        if not (self._lengths or self._choices or self._unequal or self._unread):
+        if not (self._lengths or self._choices or self._ways or self._unequal or self._unread):
             return
-        options = [edge for choice in self._choices for option in choice for edge in option]
+        options = [edge for option in chain(*self._choices, *self._ways) for edge in option]
         pairs = [(edge.earlier, edge.later) for edge in (*self.order.edges, *options)]
         pairs += ((point, point) for point in self._placed)
         part = ranks([*pairs, *((later, earlier) for earlier, later in pairs)])
@@ -80,6 +86,8 @@ class Timeline:
             networks[part[length.earlier]].lengths.append(length)
         for choice in self._choices:
             networks[part[choice[0][0].earlier]].choices.append(choice)
+        for ways in self._ways:
+            networks[part[ways[0][0].earlier]].scales.append(ways)
         for edges in self._unequal:
             networks[part[edges[0].earlier]].unequal.append(edges)
         for edge in self.order.edges:
@@ -142,7 +150,7 @@ class Timeline:
             self.order.edges += backwards
         elif backwards:
             forwards = [Edge(a, b, True, None, way) for a, b in pairwise(marks)]
-            self._choices.append([forwards, backwards])
+            self._ways.append([forwards, backwards])
 
     def _period(
         self, node: Description, point: int, claim: Claim
@@ -181,6 +189,8 @@ class Timeline:
         if isinstance(value, Literal):
             if amounts := duration(value.value):
                 self._lengths.append(Length(*ends, *amounts, claim))
+            elif value.datatype in _DURATIONS and _NUMBER.fullmatch(value.value):
+                self._stored_as_number(claim, float(value.value))
             return
         if value in UNITS:
             self._lengths.append(Length(*ends, *UNITS[value], claim))
@@ -198,6 +208,13 @@ class Timeline:
             count = node.number("numericDuration")
             self._measure(claim, count, size if gregorian.is_gregorian(node) else None, support)
 
+    def _stored_as_number(self, claim: Claim, number: float) -> None:
+        """Virtuoso holds P1M2D as 1 and -PT1S as -0.9, so only the sign can be trusted."""
+        if number:
+            self._signed(claim, number, _LOST)
+        else:
+            self.problems.append(Doubt(claim.check, claim.row["focus"], _LOST))
+
     def _measure(
         self,
         claim: Claim,
@@ -208,10 +225,16 @@ class Timeline:
         ends, claim = self._ends(claim), claim._replace(support=support)
         if count is not None and size is not None:
             self._lengths.append(Length(*ends, count * size[0], count * size[1], claim))
-        elif count is not None and count <= 0:
-            self._lengths.append(Length(*ends, 0, count, claim))
         else:
             why = "has a duration in an unknown unit or calendar. Give the unit its time:seconds"
+            self._signed(claim, count, why)
+
+    def _signed(self, claim: Claim, count: Fraction | float | None, why: str) -> None:
+        """A duration of which at most the sign is known."""
+        ends = self._ends(claim)
+        if count is not None and count <= 0:
+            self._lengths.append(Length(*ends, 0, -1 if count else 0, claim))
+        else:
             self._skip(ends[0], claim, why)
             if count:
                 self.order.edges.append(Edge(*ends, True, claim))
