@@ -43,6 +43,8 @@ from semantica_conformance.results.findings import (
 from semantica_conformance.text import plural
 
 if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
     from semantica_conformance.checks.custom.running import UserChecks
 
 
@@ -62,6 +64,7 @@ def validate(
     queries: Sequence[str | Path] = (),
     store: str | Path | None = None,
     engine: str = "auto",
+    spark: "SparkSession | str | None" = None,
     input_format: str | None = None,
     contexts: Mapping[str, str | Path] | None = None,
     fail_on: str | None = None,
@@ -79,7 +82,8 @@ def validate(
 
     Each is judged alone, unless `merge`. A source that cannot be read gets the verdict `error`.
     Wrong arguments raise `ConformanceError`. The keywords are the options of the `validate`
-    command, but no configuration is read unless `config` names it.
+    command, but no configuration is read unless `config` names it. `spark` is a master's URL, or a
+    session, which is left running.
     """
     settings = Settings(
         graphs=graphs,
@@ -112,6 +116,7 @@ def validate(
         exclude=validator.settings.exclude,
         merge=merge,
         engine=engine,
+        spark=spark,
     )
     with closing(gathered):
         result = validator.results(gathered, validator.library(gathered))
@@ -202,7 +207,7 @@ class Validator:
         """What is not ours is never written to. It is copied, unless axioms are all it lacks."""
         if not imports.quads:
             return source
-        is_private = pending.document is not None
+        is_private = pending.document is not None or pending.loads_anew
         if not is_private and imports.is_schema and not self.user_checks:
             with source.workers() as pool:
                 survey = Survey(source, graphs, scopes(graphs), (), self._axioms(imports), pool)

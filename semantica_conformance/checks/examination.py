@@ -182,7 +182,7 @@ class Examination:
             return self._merge(answers | whole)
         if merger.unifier.merges and not merger.unifier.merged_arguments:
             # Two descriptions of one event: their rows hold all that the merge can affect.
-            merger.settle(FetchedSurroundings(asker, answers.values()))
+            merger.settle(FetchedSurroundings(asker, answers.values(), merger.unifier))
         if not merger.unifier.merged_arguments:
             return merger
         merger = Merger(asker, answers)

@@ -18,7 +18,7 @@ from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.engines.scope import Scope
 from semantica_conformance.rdf.naming import unlabelled
-from semantica_conformance.rdf.terms import GraphName, Term
+from semantica_conformance.rdf.terms import GraphName, Row, Term
 from semantica_conformance.rdf.vocabulary import PROV, RDF
 from semantica_conformance.reasoning.asking import Answer, Asker
 from semantica_conformance.reasoning.entailment import Step
@@ -61,11 +61,14 @@ class StoreSurroundings:
 class FetchedSurroundings:
     """The statements that the rows of some traced answers matched."""
 
-    def __init__(self, asker: Asker, answers: Iterable[Answer]) -> None:
+    def __init__(
+        self, asker: Asker, answers: Iterable[Answer], unifier: Unifier | None = None
+    ) -> None:
+        """With a `unifier`, rows that say the same of what it has merged are read only once."""
         self._statements: dict[Node, set[Triple]] = defaultdict(set)
         self.asked_about: set[NamedNode] = set()
         for answer in answers:
-            for row in answer.rows:
+            for row in _unlike(answer.rows, asker, unifier) if unifier else answer.rows:
                 graph = asker.graph_of(row)
                 for triple in answer.witness(row).values():
                     self._statements[graph, triple.subject].add(triple)
@@ -74,6 +77,20 @@ class FetchedSurroundings:
     def statements(self, nodes: Sequence[Node]) -> Mapping[Node, Iterable[Triple]]:
         self.asked_about.update(term for _, term in nodes if isinstance(term, NamedNode))
         return self._statements
+
+
+def _unlike(rows: Sequence[Row], asker: Asker, unifier: Unifier) -> Iterator[Row]:
+    """The rows that the merges leave as they are, and the first of any that they make the same."""
+    roots: dict[Term | None, dict[Term, Term]] = defaultdict(dict)
+    for graph, term in unifier.merged:
+        roots[graph][term] = unifier.find(graph, term)
+    seen = set()
+    for row in rows:
+        terms = tuple(row.values())
+        merged = tuple(map(roots[asker.graph_of(row)].get, terms, terms))
+        if (key := (*row, merged)) not in seen or merged == terms:
+            seen.add(key)
+            yield row
 
 
 class Merger:
@@ -116,10 +133,14 @@ class Merger:
         return found
 
     def in_source_terms(self, fault: Fault) -> Fault:
+        if not self._originals:
+            return fault
         witness = (self._originals.get((fault.graph, triple), triple) for triple in fault.witness)
         return replace(fault, witness=tuple(witness))
 
     def explained(self, fault: Fault) -> Fault:
+        if not self.unifier.merges:
+            return fault
         return self.in_source_terms(self.unifier.explained(self.in_source_terms(fault)))
 
     def _merged_copy(self, surroundings: Surroundings) -> Asker:

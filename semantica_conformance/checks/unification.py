@@ -58,7 +58,7 @@ class Unifier:
         return len(self._parent)
 
     def find(self, graph: Term | None, term: Term) -> Term:
-        if type(term) is not BlankNode:
+        if type(term) is not BlankNode or (graph, term) not in self._parent:
             return term
         passed: list[Term] = []
         while (parent := self._parent.get((graph, term))) is not None:
@@ -83,7 +83,8 @@ class Unifier:
         self, check: Check, answer: Answer, graph: Term | None, rows: list[Row]
     ) -> list[Row]:
         """One row for each value that remains different."""
-        rows.sort(key=lambda row: (type(row["term"]) is BlankNode, str(row["term"])))
+        firsts = {row["term"]: row for row in reversed(rows)}
+        rows = [firsts[t] for t in sorted(firsts, key=lambda t: (type(t) is BlankNode, str(t)))]
         known: dict[Hashable, Row] = {}
         for row in rows:
             root = self.find(graph, row["term"])
@@ -114,7 +115,7 @@ class Unifier:
 
     def explained(self, fault: Fault) -> Fault:
         """The fault, with the statements that caused the merges it rests on."""
-        reasons = self._reasons(fault.graph, fault.witness) if self._reason else ()
+        reasons = self._reasons(fault.graph, fault.witness)
         witness = tuple(dict.fromkeys(chain(fault.witness, reasons)))
         return replace(fault, witness=witness)
 

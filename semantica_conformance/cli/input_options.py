@@ -8,12 +8,18 @@ from semantica_conformance.cli.common import Command
 from semantica_conformance.engines.loading import ENGINES
 from semantica_conformance.inputs.syntaxes import SYNTAXES
 
-engine_option = click.option(
-    "--engine",
-    type=click.Choice(ENGINES),
-    default="auto",
-    help="What holds a file while it is checked.  [default: by its size]",
-)
+
+def engine_option(command: Command) -> Command:
+    """Add `--engine` and `--spark`."""
+    command = click.option(
+        "--spark", metavar="MASTER", help="The cluster for --engine spark, such as 'local[*]'."
+    )(command)
+    return click.option(
+        "--engine",
+        type=click.Choice(ENGINES),
+        default="auto",
+        help="What holds a file while it is checked.  [default: by its size]",
+    )(command)
 
 
 def input_options(command: Command) -> Command:

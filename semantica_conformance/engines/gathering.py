@@ -5,8 +5,10 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeGuard
 
@@ -19,10 +21,11 @@ from semantica_conformance.engines.disk import DiskStore
 from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.engines.endpoint.settings import Endpoint
 from semantica_conformance.engines.loading import require_engine
-from semantica_conformance.errors import ConformanceError, IncompleteAnswer
+from semantica_conformance.errors import ConformanceError, IncompleteAnswer, MissingExtra
+from semantica_conformance.files import shown
 from semantica_conformance.inputs.folders import list_folder
 from semantica_conformance.inputs.held import Held, Readable, held
-from semantica_conformance.inputs.merging import Merged
+from semantica_conformance.inputs.merging import MERGED, Merged
 from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.reading import STANDARD_INPUT, Document
 from semantica_conformance.inputs.turtle.documents import Skim
@@ -31,6 +34,7 @@ from semantica_conformance.rdf.terms import GraphName
 if TYPE_CHECKING:
     import rdflib
     from prov.model import ProvDocument
+    from pyspark.sql import SparkSession
 
 Input: TypeAlias = (
     "str | os.PathLike[str] | bytes | IO[bytes] | IO[str] | rdflib.Graph | ProvDocument | Store"
@@ -52,6 +56,8 @@ class Pending:
     parts: tuple["Pending", ...] = ()
     """What was merged into it."""
     loaded_from: Sequence[Origin] = ()
+    loads_anew: bool = False
+    """As with a document."""
 
     @property
     def origins(self) -> Sequence[Origin]:
@@ -68,8 +74,11 @@ class Gathered:
     store: DiskStore | None = None
     engine: str = "auto"
     """What its documents are loaded into."""
+    cluster: ExitStack | None = None
 
     def close(self) -> None:
+        if self.cluster:
+            self.cluster.close()
         if self.store:
             self.store.close()
 
@@ -83,12 +92,21 @@ def gather(
     exclude: Sequence[str] = (),
     merge: bool = False,
     engine: str = "auto",
+    spark: "SparkSession | str | None" = None,
 ) -> Gathered:
     require_engine(engine)
+    engine = "spark" if spark is not None and engine == "auto" else engine
+    if (engine == "spark") != (spark is not None):
+        raise ConformanceError("--engine spark goes with --spark MASTER, such as 'local[*]'")
     if not inputs and endpoint is None and store is None:
         raise ConformanceError("nothing to check: name a file, a folder, '-' or an endpoint")
     if store is not None and engine not in ("auto", "duckdb"):
         raise ConformanceError(f"a store is held by DuckDB: leave out --store or --engine {engine}")
+    if spark is not None:
+        paths = [os.fspath(given) for given in inputs if isinstance(given, str | os.PathLike)]
+        if endpoint is not None or len(paths) < len(inputs) or STANDARD_INPUT in paths:
+            raise ConformanceError("Spark reads only files: name them, or their folders")
+        return _on_spark(spark, paths, reader, exclude, merge=merge)
     found = Gathered(engine=engine)
     sources = [
         one for given in _told_apart(inputs) for one in _expanded(given, reader, exclude, found)
@@ -111,6 +129,34 @@ def gather(
         found.store = DiskStore(store)
         sources = _stored(sources, found.store)
     found.sources = merged(sources, engine) if merge else sources
+    return found
+
+
+def _on_spark(
+    spark: "SparkSession | str",
+    paths: Sequence[str],
+    reader: Callable[[str | Path], Document],
+    exclude: Sequence[str],
+    *,
+    merge: bool,
+) -> Gathered:
+    """A folder is one source, as it holds the parts of one dump."""
+    if not all(map(find_spec, ("pyspark", "pyarrow", "pandas"))):
+        raise MissingExtra("spark")
+    from semantica_conformance.engines.spark.cluster import Cluster, Dump
+
+    def pending(name: str, some: Sequence[str], parts: Sequence[Pending] = ()) -> Pending:
+        dump = Dump(cluster, name, some, merged=merge)
+        with suppress(ConformanceError):  # which opening it raises again
+            found.passed_over |= dump.listing().passed_over
+        path = Path(name) if os.path.isfile(name) else None  # noqa: PTH113 (never raises)
+        return Pending(name, dump.open, path, None, tuple(parts), dump.origins, loads_anew=True)
+
+    cluster = Cluster(spark, reader, exclude)
+    found = Gathered(cluster=cluster)
+    found.sources = [pending(shown(p) if ":" in p and "@" in p else p, [p]) for p in paths]
+    if merge and paths[1:]:
+        found.sources = [pending(MERGED, paths, found.sources)]
     return found
 
 

@@ -13,7 +13,7 @@ from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.inputs.reading import Document
 
-ENGINES = ("auto", "oxigraph", "duckdb")
+ENGINES = ("auto", "oxigraph", "duckdb", "spark")
 MOST_FOR_OXIGRAPH = 50_000
 """Statements. With more, DuckDB makes up for the time that it takes to start."""
 _SURELY_LARGE = 20_000_000

@@ -15,9 +15,9 @@ _MOST_WORKERS = 8
 
 
 @contextmanager
-def workers(*, side_by_side: bool = True) -> Iterator[Executor]:
+def workers(*, side_by_side: bool = True, threads: int = 0) -> Iterator[Executor]:
     """Queries release the GIL, so they can use every core."""
-    threads = min(os.cpu_count() or 1, _MOST_WORKERS)
+    threads = threads or min(os.cpu_count() or 1, _MOST_WORKERS)
     pool = ThreadPoolExecutor(threads) if side_by_side else _ThisThread()
     try:
         yield pool

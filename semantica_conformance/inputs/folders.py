@@ -41,7 +41,7 @@ class Listing:
 def list_folder(folder: Path, exclude: Sequence[str] = ()) -> Listing:
     """Everything in and below a folder, each file once. Links are followed."""
     listing = Listing()
-    matchers = [_matcher(glob, folder) for glob in exclude]
+    matchers = [matcher(glob, folder) for glob in exclude]
     seen: dict[str, Path] = {}
     waiting = deque([folder])
     while waiting:
@@ -81,7 +81,7 @@ def all_documents_in(folder: Path) -> list[Path]:
     return listing.documents
 
 
-def _matcher(glob: str, folder: Path) -> Callable[[Path], bool]:
+def matcher(glob: str, folder: Path) -> Callable[[Path], bool]:
     """A glob matches the end of a path, so it means the same from any working folder.
 
     Its `**` crosses no folder that is only implied, or `tmp/**` would take all that is in /tmp.

@@ -11,6 +11,9 @@ from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.reading import STANDARD_INPUT, Document
 from semantica_conformance.inputs.turtle.documents import Skim
 
+MERGED = "<merged>"
+"""Not the parts' names, or a new file would make a baseline's findings new."""
+
 
 class Part(Protocol):
     @property
@@ -30,8 +33,7 @@ class Merged(Document):
 
     def __init__(self, parts: Sequence[Part]) -> None:
         super().__init__(STANDARD_INPUT)
-        # Not the parts' names, or a new file would make a baseline's findings new.
-        self.name = "<merged>"
+        self.name = MERGED
         self._parts = parts
         self.origins = [one for part in parts for one in part.origins]
 

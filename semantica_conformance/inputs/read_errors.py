@@ -12,6 +12,7 @@ from semantica_conformance.inputs.syntaxes import (
     family_of_content,
 )
 
+TOO_LONG = "one term or comment is longer than the limit of 16 MB. Keep it outside the graph"
 _LONGEST_CAUSE = 400
 _PARSER_POSITION = re.compile(r"^Parser error (at|between) line .*?: ")
 

@@ -13,7 +13,7 @@ from semantica_conformance.inputs import syntaxes
 from semantica_conformance.inputs.declarations import Declarations
 from semantica_conformance.inputs.held import Held, Readable
 from semantica_conformance.inputs.origins import Origin
-from semantica_conformance.inputs.read_errors import explained
+from semantica_conformance.inputs.read_errors import TOO_LONG, explained
 from semantica_conformance.inputs.streams import opened
 from semantica_conformance.inputs.syntaxes import SYNTAXES, Family
 from semantica_conformance.inputs.turtle.documents import Skim, turtle_quads
@@ -79,11 +79,7 @@ class Document:
             raise ConformanceError(explained(error, self.name, head, self._syntax)) from error
         except MemoryError as error:
             # This is also how Oxigraph refuses a long token.
-            cause = (
-                "one term or comment is longer than the limit of 16 MB. Keep it outside the graph"
-                if "buffer" in str(error)
-                else "there is not enough memory to read it"
-            )
+            cause = TOO_LONG if "buffer" in str(error) else "there is not enough memory to read it"
             raise ConformanceError(f"{self.name}: {cause}") from error
         except EOFError as error:  # from a caller's own decompressor
             raise ConformanceError(f"{self.name}: {error}") from error

@@ -35,8 +35,7 @@ class Answer:
     def to(query: Select | None, rows: list[Row]) -> "Answer":
         """The rows are put in order, so that a witness does not depend on the engine."""
         choices = find(query, AnyOf) if query else ()
-        names = sorted(set().union(*rows))
-        rows = sorted(rows, key=lambda row: unlabelled(*map(row.get, names)))
+        rows = _in_order(rows)
         return Answer(rows, {each.marker.value: each.atoms for each in choices if each.marker})
 
     def witness(self, row: Row) -> dict[str, Triple]:
@@ -111,6 +110,17 @@ class Asker:
 
     def graph_of(self, row: Row) -> Term | None:
         return row.get("graph") if self.scope.each else self.scope.graph
+
+
+def _in_order(rows: list[Row]) -> list[Row]:
+    """By the text of their terms, each of which is written once however many rows hold it."""
+    columns = []
+    for name in sorted(set().union(*rows)):
+        terms = [row.get(name) for row in rows]
+        texts = {term: unlabelled(term) for term in set(terms)}
+        columns += [map(texts.__getitem__, terms)] * (len(texts) > 1)
+    keys = list(map(" ".join, zip(*columns, strict=True)))
+    return [rows[n] for n in sorted(range(len(keys)), key=keys.__getitem__)] or rows
 
 
 def stated(engine: Engine, scope: Scope, atoms: Iterable[Atom]) -> list[Quad]:

@@ -26,7 +26,16 @@ from semantica_conformance.shacl.graph import ShapesGraph, Unsupported
 from semantica_conformance.shacl.parameters import Parameter, parameters
 from semantica_conformance.shacl.paths import PropertyPath, read_path
 from semantica_conformance.shacl.terms import Answer, Terms, of_kind
-from semantica_conformance.sparql.tree import Aggregate, Atom, Bind, Filter, Group, Select, call
+from semantica_conformance.sparql.tree import (
+    Aggregate,
+    Atom,
+    Bind,
+    Filter,
+    Group,
+    Select,
+    call,
+    distinct,
+)
 
 MAX_DEPTH = 20
 MAX_PARTS = 5000
@@ -89,10 +98,18 @@ class Components:
                 Breach(ALWAYS, (*pattern, Atom(node, argument, value)), {"value": value})
                 for pattern, value in self._values(path, node)
             ]
-        return [
-            Breach(negate(self._meets(parameter, value, not generous)), pattern, {"value": value})
-            for pattern, value in self._values(path, node)
-        ]
+        return list(self._bad_values(parameter, path, node, generous))
+
+    def _bad_values(
+        self, parameter: Parameter, path: PropertyPath, node: Variable, generous: bool
+    ) -> Iterator[Breach]:
+        for pattern, value in self._values(path, node):
+            is_bad = negate(self._meets(parameter, value, not generous))
+            if pattern and path.is_sequence and is_bad not in (ALWAYS, NEVER):
+                found = path.leading_to(node, value, is_bad, self._writer, pairs=True)
+                yield Breach(ALWAYS, (distinct([node, value], *found),), {"value": value}, pattern)
+            else:
+                yield Breach(is_bad, pattern, {"value": value})
 
     def _values(self, path: PropertyPath, node: Variable) -> Iterator[tuple[Parts, Variable]]:
         """Patterns, each with its variable, that between them bind every value node."""
@@ -220,9 +237,14 @@ class Components:
             condition = every([is_other, counts(value)])
             if number == 1 and condition == ALWAYS and path.is_one_step:
                 return exists(*pattern)
-            if number == 1 or condition == NEVER:
-                return self._occurs(node, pattern, condition)
-            counted = self._writer.where(pattern, condition)
+            if condition == NEVER:
+                return NEVER
+            if path.stays:  # the condition is on both ends
+                counted = self._writer.where(pattern, condition)
+            else:
+                counted = path.leading_to(node, value, condition, self._writer, pairs=number > 1)
+            if number == 1:
+                return Member((node,), counted)
             return Member((node,), (_having(number, value, (node,), counted),))
 
         if path.stays:

@@ -7,9 +7,9 @@ from pyoxigraph import BlankNode, NamedNode, Variable
 
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.rdf.vocabulary import RDF, SH
-from semantica_conformance.shacl.conditions import Parts, Writer, either
+from semantica_conformance.shacl.conditions import Condition, Parts, Writer, either
 from semantica_conformance.shacl.graph import ShapesGraph, Unsupported
-from semantica_conformance.sparql.tree import Atom
+from semantica_conformance.sparql.tree import Atom, Group, Part, Select, distinct
 
 MAX_ROUTES = 64
 _REPEATS = {SH.zeroOrOnePath: "?", SH.zeroOrMorePath: "*", SH.oneOrMorePath: "+"}
@@ -49,12 +49,38 @@ class PropertyPath:
     def is_one_step(self) -> bool:
         return [len(route) for route in self.walks] == [1]
 
+    @property
+    def is_sequence(self) -> bool:
+        return any(route[1:] for route in self.walks)
+
     def pattern(self, start: Variable, end: Variable, writer: Writer) -> Parts:
         """Binds the ends of every route that is not empty."""
         branches: list[Parts] = []
         for route in self.walks:
             stops = [start, *(writer.variable() for _ in route[1:]), end]
             branches.append(tuple(map(Step.atom, route, stops, stops[1:])))
+        return either(branches)
+
+    def leading_to(
+        self, start: Variable, end: Variable, condition: Condition, writer: Writer, *, pairs: bool
+    ) -> Parts:
+        """Binds the start of each walk whose end meets a condition and, with `pairs`, that end.
+
+        A route is followed backwards, with each stop once. Forwards, n nodes that lead to a hub
+        with m links would make n * m walks, though all that may come of them is one value each.
+        """
+        if not self.is_sequence:
+            return writer.where(self.pattern(start, end, writer), condition)
+        branches: list[Parts] = []
+        for route in self.walks:
+            stops = [start, *(writer.variable() for _ in route[1:]), end]
+            rest = writer.where((route[-1].atom(stops[-2], end),), condition)
+            for n in reversed(range(len(route) - 1)):
+                link: Part = route[n].atom(stops[n], stops[n + 1])
+                if pairs and n:  # only the stops that a walk can reach are paired with ends
+                    link = Select((), Group((_reached(route[:n], stops[n], writer), link)))
+                rest = (link, distinct([stops[n + 1], *[end] * pairs], *rest))
+            branches.append(rest)
         return either(branches)
 
     def _bounded(self) -> tuple[Route, ...]:
@@ -65,6 +91,12 @@ class PropertyPath:
 
 FOCUS_ITSELF = PropertyPath("", "", ((),))
 """How a node shape finds its value node."""
+
+
+def _reached(route: Route, end: Variable, writer: Writer) -> Select:
+    start = writer.variable()
+    before = [_reached(route[:-1], start, writer)] if route[1:] else []
+    return distinct([end], *before, route[-1].atom(start, end))
 
 
 def read_path(shapes: ShapesGraph, shape: Term) -> PropertyPath:

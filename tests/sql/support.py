@@ -59,10 +59,10 @@ def _counted(rows):
     return Counter(frozenset(row.items()) for row in rows)
 
 
-def assert_same_report(*sources, **options):
+def assert_same_report(*sources, spark=None, **options):
     found, expected = (
-        json.loads(findings_json.render(validate(*sources, engine=engine, **options)))
-        for engine in ("duckdb", "oxigraph")
+        json.loads(findings_json.render(validate(*sources, **engine, **options)))
+        for engine in ({"spark": spark} if spark else {"engine": "duckdb"}, {"engine": "oxigraph"})
     )
     lines = [json.dumps(each, indent=0).splitlines() for each in (found, expected)]
     if found != expected:  # pytest's own comparison would take minutes

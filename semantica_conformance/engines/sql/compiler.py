@@ -187,8 +187,8 @@ class _Compiler:
         if any(number >= Kind.LITERAL for number in self._absent):
             literals += f" UNION ALL {literals_of(absent, self.dialect)}"
         return (
-            f"WITH all_terms AS NOT MATERIALIZED ({terms}), "
-            f"all_literals AS NOT MATERIALIZED ({literals}) {sql}"
+            f"WITH all_terms AS {self.dialect.inlined}({terms}), "
+            f"all_literals AS {self.dialect.inlined}({literals}) {sql}"
         )
 
     def _pattern(self, part: Part, outer: Set[Variable]) -> Frame:

@@ -14,6 +14,8 @@ REFUSAL = "no exact answer in SQL"
 class Dialect:
     name: ClassVar[str] = WRITTEN_IN
     """As sqlglot knows it."""
+    inlined: ClassVar[str] = "NOT MATERIALIZED "
+    """Keeps a table of WITH from being computed whole."""
 
     def spelt(self, sql: str) -> str:
         if self.name == WRITTEN_IN:
@@ -30,7 +32,8 @@ class Dialect:
         listed = ",".join(map(str, numbers))
         if listed.count(",") < 50:
             return f"{column} IN ({listed or 'NULL'})"
-        return f"{column} IN (SELECT CAST(unnest(string_split('{listed}', ',')) AS BIGINT))"
+        numbered = f"(SELECT unnest(string_split('{listed}', ',')) AS number) AS numbered"
+        return f"{column} IN (SELECT CAST(number AS BIGINT) FROM {numbered})"
 
     def refusal(self, kind: str) -> str:
         """An expression of that SQL type which, if a row reaches it, fails with `REFUSAL`."""

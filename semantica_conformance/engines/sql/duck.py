@@ -142,12 +142,9 @@ class DuckEngine(SqlEngine, Writable):
             cursor.execute(f"INSERT INTO literals {literals_of(new, self.dialect)}")
 
     def _describe(self) -> None:
-        self.forget()
         [(self.size,)] = self.rows("SELECT count(*) FROM statements")
         self._database.expect(self.size)
-        blank = f"SELECT 1 FROM terms WHERE id BETWEEN {Kind.BLANK} AND {Kind.TRIPLE - 1} LIMIT 1"
-        self.has_blank_nodes = bool(list(self.rows(blank)))
-        self.literal_kinds = self.held_literal_kinds()
+        self.describe()
 
     @contextmanager
     def _answering(self, sql: str) -> Iterator[Cursor]:

@@ -2,8 +2,7 @@
 
 import logging
 from abc import abstractmethod
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import chain, count, islice
@@ -18,7 +17,14 @@ from semantica_conformance.engines.scope import Graphs, Scope
 from semantica_conformance.engines.sql import instants
 from semantica_conformance.engines.sql.compiler import Compiled, Facts, compiled
 from semantica_conformance.engines.sql.dialect import Dialect
-from semantica_conformance.engines.sql.layout import ABSENT, DEFAULT_GRAPH, KINDS, parsed, spelt
+from semantica_conformance.engines.sql.layout import (
+    ABSENT,
+    DEFAULT_GRAPH,
+    KINDS,
+    Kind,
+    parsed,
+    spelt,
+)
 from semantica_conformance.engines.sql.numbered import Numbered, Numbers
 from semantica_conformance.engines.sql.values import Sort, Untranslatable, quoted
 from semantica_conformance.rdf.terms import GraphName, Row, Term
@@ -70,6 +76,13 @@ class SqlEngine(Engine):
         self._numbers: dict[Term, int] = {}
         self._absent: dict[int, Term] = {}
         self._graphs: Graphs | None = None
+
+    def describe(self) -> None:
+        """To be called when the tables have been filled."""
+        self.forget()
+        blank = f"SELECT 1 FROM terms WHERE id BETWEEN {Kind.BLANK} AND {Kind.TRIPLE - 1} LIMIT 1"
+        self.has_blank_nodes = bool(list(self._asked(blank)))
+        self.literal_kinds = self.held_literal_kinds()
 
     def ask(self, query: Select, scope: Scope, *, vetted: bool = True) -> list[Row]:
         try:
@@ -128,15 +141,18 @@ class SqlEngine(Engine):
         """Terms are looked up by their text, so one that is absent matches no other."""
         wanted = set(terms)
         if new := {spelt(term): term for term in wanted - self._numbers.keys()}:
-            # One string is parsed far faster than a long list. No term holds a line break.
-            listed = f"SELECT unnest(string_split({quoted(chr(10).join(new))}, chr(10)))"
-            held = dict(self._asked(f"SELECT term, id FROM terms WHERE term IN ({listed})"))
+            held = self._held(new)
             for text, term in new.items():
                 if (number := held.get(text)) is None:
                     number = KINDS[type(term)] + next(self._absent_numbers)
                     self._absent[number] = term
                 self._numbers.setdefault(term, number)
         return {term: self._numbers[term] for term in wanted}
+
+    def _held(self, texts: Collection[str]) -> dict[str, int]:
+        # One string is parsed far faster than a long list. No term holds a line break.
+        listed = f"SELECT unnest(string_split({quoted(chr(10).join(texts))}, chr(10)))"
+        return dict(self._asked(f"SELECT term, id FROM terms WHERE term IN ({listed})"))
 
     def terms(self, numbers: Iterable[int]) -> dict[int, Term]:
         wanted = set(numbers)
@@ -230,16 +246,20 @@ class SqlEngine(Engine):
         return self.rows(self.dialect.spelt(sql))
 
     def _solutions(self, rows: Iterator[tuple[Any, ...]], query: Compiled) -> Iterator[Row]:
-        places: dict[Sort, list[tuple[str, int]]] = defaultdict(list)
-        for name, sort in query.columns.items():
-            places[sort].append((name, query.place(name)))
-        stored = places.pop(Sort.STORED, [])
+        """By column, so that a term that many rows share is made once."""
+        stored = [query.place(name) for name, sort in query.columns.items() if sort is Sort.STORED]
         while batch := list(islice(rows, _DECODED_AT_ONCE)):
-            terms = self.terms(row[n] for row in batch for _, n in stored if row[n] is not None)
-            for row in batch:
-                solution = {name: terms[row[n]] for name, n in stored if row[n] is not None}
-                for sort, computed in places.items():
-                    for name, n in computed:
-                        if row[n] is not None:
-                            solution[name] = _AS_TERM[sort](*row[n : n + len(sort.types)])
-                yield solution
+            parts = list(zip(*batch, strict=True))
+            held = self.terms(set().union(*(parts[n] for n in stored)) - {None})
+            solutions: list[Row] = [{} for _ in batch]
+            for name, sort in query.columns.items():
+                own = parts[query.place(name) :][: len(sort.types)]
+                keys: Sequence[Any] = own[0]
+                terms: dict[Any, Term] = held
+                if sort is not Sort.STORED:
+                    keys = list(zip(*own, strict=True))
+                    terms = {key: _AS_TERM[sort](*key) for key in set(keys) if key[0] is not None}
+                for solution, term in zip(solutions, map(terms.get, keys), strict=True):
+                    if term is not None:
+                        solution[name] = term
+            yield from solutions

@@ -76,7 +76,7 @@ class Numbering:
             self._places.clear()
             self._forget()
             self.has_forgotten = True
-        if (split := _split(lines)) is None:
+        if (split := words_of(lines)) is None:
             return False
         words, has_graph = split
         places, known = self._places, len(self._places)
@@ -114,7 +114,7 @@ class Numbering:
         self._waiting, self._statements, self._bytes = [], 0, 0
 
 
-def _split(lines: bytes) -> tuple[list[bytes], NDArray[np.bool_]] | None:
+def words_of(lines: bytes) -> tuple[list[bytes], NDArray[np.bool_]] | None:
     """The terms and the stop of each line, and which lines name a graph.
 
     In canonical N-Quads only an object can hold a space, and nothing holds a control character.
