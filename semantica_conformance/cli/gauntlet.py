@@ -22,7 +22,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--subject",
     metavar="NAME",
-    help="reference, semantica, mariadb, perseus-vault, an entry point, module:Class or "
+    help="reference, semantica, graphiti, mariadb, perseus-vault, an entry point, module:Class or "
     "file.py:Class.  [default: reference, or perseus-vault with --bin]",
 )
 @subject_command_option
@@ -35,7 +35,9 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--level", type=click.Choice(list(LEVELS)), help="Run only this level, which must hold."
 )
-@click.option("--seed", default=0, show_default=True, help="The seed of the random histories.")
+@click.option(
+    "--seed", default=0, show_default=True, help="The seed of histories, kills and races."
+)
 @click.option(
     "--histories", default=DEFAULT_HISTORIES, show_default=True, help="How many random histories."
 )

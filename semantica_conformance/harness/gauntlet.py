@@ -111,7 +111,7 @@ def _check(
     level: str | None, dataset: object, histories: int, gap_ms: int | None, timeout: float | None
 ) -> None:
     if level is not None and level not in LEVELS:
-        raise ConformanceError(f"unknown level '{level}': use {' or '.join(LEVELS)}")
+        raise ConformanceError(f"unknown level '{level}': use {', '.join(LEVELS)}")
     if level is not None and dataset is not None:
         raise ConformanceError("a level chooses among the default scenarios: a dataset has none")
     require_count(histories)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta, timezone
 
 from semantica_conformance.subjects import Unsupported
 from semantica_conformance.subjects.mutants import gauntlet as mutants
-from semantica_conformance.subjects.reference.gauntlet import Table
+from semantica_conformance.subjects.reference.gauntlet import JournalledTable, Table, ticks
 from semantica_conformance.tracks.gauntlet.protocol import Feature, Key, Traits
 from semantica_conformance.tracks.gauntlet.transcripts import Asked, Written
 from tests.gauntlet.wrong_stores import EPOCH, Rows
@@ -31,6 +31,20 @@ class WallClock(Table):
     def _stamp(self):
         time.sleep(0.001)
         return datetime.now(UTC)
+
+
+class JournalledWallClock(JournalledTable):
+    traits = Traits(
+        MILLISECOND,
+        wall_clock=True,
+        unsupported=frozenset({Feature.DELETE, Feature.DELETE_PORTION}),
+        durable=True,
+        concurrent=True,
+    )
+
+    def write(self, key, value, start, end, at):
+        with self.lock:
+            super().write(key, value, start, end, ticks(datetime.now(UTC)))
 
 
 class Faulty(WallClock, mutants.NoRemainder, mutants.ClosedEnds, mutants.SupersededRecall):

@@ -8,9 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.evidence.runs import count_statements
 from semantica_conformance.harness.judging import gate
 from semantica_conformance.harness.running import record
+from semantica_conformance.rdf.vocabulary import PREFIXES
 from semantica_conformance.subjects import mariadb
 from semantica_conformance.tracks.gauntlet import TRACK
 from semantica_conformance.tracks.gauntlet.driving import Driver
@@ -22,20 +25,21 @@ from semantica_conformance.tracks.gauntlet.transcripts import Asked
 from semantica_conformance.tracks.model import Settings
 from tests.support import ROOT, SHARED
 
+PROLOGUE = "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in PREFIXES.items())
 EXAMPLE = ROOT / "fixtures/examples/bitemporal-dataset.json"
 BENCHMARK = SHARED / "perseus-vault"
 
 
 @cache
-def recorded(subject, *only, histories=8):
+def recorded(subject, *only, histories=8, seed=0):
     """The evidence of those scenarios or groups, or of all."""
-    settings = Settings(sample=histories, only=tuple(sorted(only)))
+    settings = Settings(sample=histories, seed=seed, only=tuple(sorted(only)))
     return record(TRACK, TRACK.trials, subject, settings, isolated=False)
 
 
 @cache
-def scorecard(subject, *only, histories=8):
-    return gate(recorded(subject, *only, histories=histories).source)
+def scorecard(subject, *only, histories=8, seed=0):
+    return gate(recorded(subject, *only, histories=histories, seed=seed).source)
 
 
 @cache
@@ -48,6 +52,20 @@ def faults_of(open_store, scenario, histories=None):
     store, histories = open_store(), histories or histories_of(scenario)
     histories = [each for each in histories if each.requires not in store.traits.lacking]
     return minimal_faults(open_store, histories, list(map(Driver(store).run, histories)))
+
+
+def edited(evidence, update):
+    """The evidence of one run after an update, with its count of statements put right."""
+    [run], source = evidence.runs, EmbeddedSource()
+    source.store.extend(evidence.source.store)
+    source.store.update(f"{PROLOGUE} WITH {run.graph} {update}")
+    assert set(source.store) != set(evidence.source.store)
+    source.store.update(
+        f"{PROLOGUE} WITH {run.graph} DELETE {{ ?run sc:statementCount ?n }} "
+        f"INSERT {{ ?run sc:statementCount {count_statements(source, run.graph)} }} "
+        "WHERE { ?run sc:statementCount ?n }"
+    )
+    return source
 
 
 def outcomes(card):

@@ -5,43 +5,26 @@ from functools import cache
 
 import pytest
 
-from semantica_conformance.engines.embedded import EmbeddedSource
-from semantica_conformance.evidence.runs import count_statements
 from semantica_conformance.harness.judging import gate
 from semantica_conformance.harness.running import record
-from semantica_conformance.rdf.vocabulary import PREFIXES
 from semantica_conformance.subjects.mutants import gauntlet as mutants
 from semantica_conformance.tracks.gauntlet import TRACK
 from semantica_conformance.tracks.gauntlet.datasets import read_dataset
 from semantica_conformance.tracks.gauntlet.trials import dataset_trial
 from semantica_conformance.validation import validate
 from tests.gauntlet import stores
-from tests.gauntlet.support import EXAMPLE, recorded, scorecard
+from tests.gauntlet.support import EXAMPLE, edited, recorded, scorecard
 from tests.support import SHARED, needs_shared
 
-PROLOGUE = "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in PREFIXES.items())
 FAULTY = stores.Faulty, "recall", "delete-portion", "random"
 VARIED = "exact-values", "far-dates/13", "time-zones/5", "recall-among-keys/7"
+TIMED = "kill-in-write/1", *(f"racing-clients/{number}" for number in range(1, 7))
 
 
 @cache
 def dataset_evidence():
     trials = [dataset_trial(read_dataset(EXAMPLE))]
     return record(TRACK, trials, mutants.NoRemainder, isolated=False)
-
-
-def edited(evidence, update):
-    """The evidence of one run after an update, with its count of statements put right."""
-    [run], source = evidence.runs, EmbeddedSource()
-    source.store.extend(evidence.source.store)
-    source.store.update(f"{PROLOGUE} WITH {run.graph} {update}")
-    assert set(source.store) != set(evidence.source.store)
-    source.store.update(
-        f"{PROLOGUE} WITH {run.graph} DELETE {{ ?run sc:statementCount ?n }} "
-        f"INSERT {{ ?run sc:statementCount {count_statements(source, run.graph)} }} "
-        "WHERE { ?run sc:statementCount ?n }"
-    )
-    return source
 
 
 def test_saved_evidence_gets_the_same_scorecard_and_is_valid_prov_and_owl_time(tmp_path):
@@ -159,6 +142,7 @@ def test_evidence_of_format_1_is_judged_on_the_scenarios_that_it_has():
         pytest.param(lambda: recorded(*FAULTY), id="faulty"),
         pytest.param(lambda: recorded(mutants.DeletesEveryKey, "keys"), id="keys"),
         pytest.param(lambda: recorded(mutants.TrimsValues, *VARIED), id="varied"),
+        pytest.param(lambda: recorded(mutants.TornSplit, *TIMED), id="timed"),
         pytest.param(dataset_evidence, id="dataset"),
     ],
 )

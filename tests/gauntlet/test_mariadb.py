@@ -2,15 +2,19 @@
 
 import tempfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.harness.running import record
 from semantica_conformance.subjects.mariadb.gauntlet import VersionedTable
 from semantica_conformance.subjects.reference.gauntlet import Table
+from semantica_conformance.tracks.gauntlet import TRACK
 from semantica_conformance.tracks.gauntlet.driving import Driver
 from semantica_conformance.tracks.gauntlet.faults import judge
 from semantica_conformance.tracks.gauntlet.scenarios.plans import at, put
+from semantica_conformance.tracks.model import Trial
 from tests.gauntlet.support import histories_of, played, require_mariadb, scorecard
 
 pytestmark = pytest.mark.xdist_group("servers")
@@ -26,10 +30,28 @@ def table(tmp_path_factory, monkeypatch):
     assert not list(scratch.iterdir())
 
 
-def test_it_holds_both_levels():
+def test_it_holds_all_four_levels():
     require_mariadb()
     levels = [each for each in scorecard("mariadb", histories=1).gates if each.gate == "level"]
-    assert [each.outcome for each in levels] == ["passed", "passed"]
+    assert [each.outcome for each in levels] == ["passed"] * 4
+
+
+def test_a_kill_is_a_crash_of_the_server_itself(tmp_path):
+    require_mariadb()
+    seen = []
+
+    def drive(opener, evidence):
+        killed = opener.apart(tmp_path)
+        played(killed, put(0))
+        [server] = (int(each.read_text()) for each in tmp_path.glob("data/*.pid"))
+        killed.kill()
+        # An orderly shutdown would have removed the file.
+        seen.append((list(tmp_path.glob("data/*.pid")), Path("/proc", str(server)).exists()))
+
+    record(TRACK, [Trial("kills", "a test", drive, "", 1)], "mariadb", isolated=False)
+    [(left, is_alive)] = seen
+    assert left
+    assert not is_alive
 
 
 def test_all_three_agree_on_a_thousand_random_histories(table):

@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from semantica_conformance.subjects.mutants import gauntlet as mutants
-from semantica_conformance.subjects.reference.gauntlet import Table
+from semantica_conformance.subjects.reference.gauntlet import JournalledTable, Table
 from semantica_conformance.tracks.gauntlet.driving import Driver
 from semantica_conformance.tracks.gauntlet.faults import judge
 from semantica_conformance.tracks.gauntlet.histories import Probe, Write
@@ -17,10 +17,11 @@ from tests.gauntlet import stores
 from tests.gauntlet.support import failed, faults_of, histories_of, outcomes, played, scorecard
 
 MUTANTS = [kind for _, kind in inspect.getmembers(mutants) if hasattr(kind, "fails")]
+IN_TURN = [mutant for mutant in MUTANTS if not issubclass(mutant, JournalledTable)]
 RANDOM = "random-histories"
 
 
-@pytest.mark.parametrize("mutant", MUTANTS)
+@pytest.mark.parametrize("mutant", IN_TURN)
 def test_a_mutant_is_caught_by_each_scenario_that_it_names(mutant):
     for scenario in mutant.fails:
         transcripts = map(Driver(mutant()).run, histories_of(scenario))
@@ -158,6 +159,9 @@ def test_what_a_store_lacks_is_left_out_and_said():
         "transaction-time-bounds",
         "timeline-as-of",
         "stable-past",
+        "kill-after-write",
+        "kill-in-write",
+        "racing-clients",
     }
     assert card.find("stable-past").detail == "the subject does not support bitemporal"
     assert card.find("random-histories").detail == "without as_of, bitemporal"
@@ -190,7 +194,7 @@ def test_no_word_for_recall_holds_another():
     assert not [(a, b) for a in WORDS for b in WORDS if a != b and a[:4] in b]
 
 
-@pytest.mark.parametrize("mutant", [*MUTANTS[:4], stores.RecallsEveryVersion])
+@pytest.mark.parametrize("mutant", [*IN_TURN[:4], stores.RecallsEveryVersion])
 def test_a_shrunk_history_fails_on_a_fresh_store(mutant):
     opened = []
 

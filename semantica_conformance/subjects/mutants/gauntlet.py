@@ -1,11 +1,19 @@
 """The reference's bitemporal table, with one fault each."""
 
+import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from pathlib import Path
 
 from pyoxigraph import Store
 
-from semantica_conformance.subjects.reference.gauntlet import FOREVER, Row, Table, ticks
+from semantica_conformance.subjects.reference.gauntlet import (
+    FOREVER,
+    JournalledTable,
+    Row,
+    Table,
+    ticks,
+)
 from semantica_conformance.tracks.gauntlet.protocol import Key
 
 
@@ -181,3 +189,80 @@ class OnePage(Table):
 
     def rows(self, key: Key | None, *conditions: str) -> list[Row]:
         return sorted(super().rows(key, *conditions), key=lambda row: row.value)[:10]
+
+
+class CommitsOnClose(JournalledTable):
+    """Writes reach the journal only in an orderly shutdown."""
+
+    fails = ("kill-after-write", "kill-in-write")
+    _pending = ""
+
+    def commit(self, lines: str) -> None:
+        self._pending += lines
+
+    def close(self) -> None:
+        super().commit(self._pending)
+
+
+class MemoryOnly(JournalledTable):
+    """The state folder is never used."""
+
+    fails = ("kill-after-write", "kill-in-write")
+
+    def __init__(self, folder: Path | None = None) -> None:
+        super().__init__()
+
+
+class _Slow(JournalledTable):
+    def pause(self) -> None:
+        """As for a disk or a network, which is when kills land and other clients get in."""
+        time.sleep(0.02)
+
+
+class TornSplit(_Slow):
+    """Making room for a fact is one transaction, and inserting it is another."""
+
+    fails = ("kill-in-write", "racing-clients")
+
+    def write(self, key: Key, value: str | None, start: int, end: int, at: int) -> None:
+        if value is not None and self.rows(key, self.current):
+            super().write(key, None, start, end, at)
+            self.pause()
+        super().write(key, value, start, end, at)
+
+
+class StaleRead(_Slow):
+    """Each write empties a cache of answers, but a read that it overtook then fills it again."""
+
+    fails = ("racing-clients",)
+
+    def __init__(self, folder: Path | None = None) -> None:
+        super().__init__(folder)
+        self._answers: dict[tuple[Key, datetime], list[str]] = {}
+
+    def write(self, key: Key, value: str | None, start: int, end: int, at: int) -> None:
+        super().write(key, value, start, end, at)
+        self._answers.clear()
+
+    def valid_at(self, key: Key, valid: datetime) -> list[str]:
+        if (answer := self._answers.get((key, valid))) is None:
+            answer = super().valid_at(key, valid)
+            self.pause()
+            self._answers[key, valid] = answer
+        return answer
+
+
+class LostUpdate(_Slow):
+    """A write reads the key's rows, and later saves them with its change, whatever came between."""
+
+    fails = ("racing-clients",)
+
+    def write(self, key: Key, value: str | None, start: int, end: int, at: int) -> None:
+        read = self.rows(key, self.current)
+        self.pause()
+        with self.lock:
+            if set(self.rows(key, self.current)) != set(read):
+                super().write(key, None, -FOREVER, FOREVER, at)
+                for row in read:
+                    super().write(key, row.value, row.start, row.end, at)
+            super().write(key, value, start, end, at)

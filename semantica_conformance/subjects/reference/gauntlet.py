@@ -1,9 +1,14 @@
 """A bitemporal table on Oxigraph, kept as SQL:2011 keeps one: by splitting rows."""
 
+import json
+import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
+from pathlib import Path
+from threading import RLock
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad, QuerySolutions, RdfFormat, Store
@@ -73,7 +78,7 @@ class Table:
         self.store.load(saved, RdfFormat.N_QUADS)
 
     def close(self) -> None:
-        """Nothing is kept outside memory."""
+        """Nothing is left open."""
 
     def clear(self, key: Key, start: int, end: int, at: int) -> None:
         """Retire the current rows that overlap the period, and keep what lies outside it."""
@@ -123,4 +128,53 @@ class Table:
         ]
 
 
-APIS = (Api(Table),)
+class JournalledTable(Table):
+    """The table behind one lock, with a line in a journal for each write."""
+
+    traits = replace(Table.traits, durable=True, concurrent=True)
+
+    def __init__(self, folder: Path | None = None) -> None:
+        super().__init__()
+        self.lock = RLock()
+        self.journal = folder and folder / "journal"
+        if self.journal and self.journal.exists():
+            # A last line without its end was never acknowledged.
+            whole = b"".join(self.journal.read_bytes().rpartition(b"\n")[:2])
+            os.truncate(self.journal, len(whole))
+            for key, *change in map(json.loads, whole.splitlines()):
+                self.apply(Key(*key), *change)
+
+    def put(
+        self, key: Key, value: str, start: datetime | None, end: datetime | None, at: datetime
+    ) -> None:
+        self.write(key, value, ticks(start, -FOREVER), ticks(end), ticks(at))
+
+    def delete(self, key: Key, at: datetime) -> None:
+        self.delete_portion(key, None, None, at)
+
+    def delete_portion(
+        self, key: Key, start: datetime | None, end: datetime | None, at: datetime
+    ) -> None:
+        self.write(key, None, ticks(start, -FOREVER), ticks(end), ticks(at))
+
+    def write(self, key: Key, value: str | None, start: int, end: int, at: int) -> None:
+        with self.lock:
+            self.commit(json.dumps([key, value, start, end, at]) + "\n")
+            self.apply(key, value, start, end, at)
+
+    def commit(self, lines: str) -> None:
+        if self.journal:
+            with self.journal.open("a", encoding="ascii") as stream:
+                stream.write(lines)
+
+    def apply(self, key: Key, value: str | None, start: int, end: int, at: int) -> None:
+        self.clear(key, start, end, at)
+        if value is not None:
+            self.insert(key, value, start, end, at)
+
+    def rows(self, key: Key | None, *conditions: str) -> list[Row]:
+        with self.lock:
+            return super().rows(key, *conditions)
+
+
+APIS = (Api(JournalledTable),)

@@ -60,6 +60,10 @@ class Fault:
         return probe
 
     @property
+    def expected(self) -> set[str]:
+        return set(self.probe.answer).difference(self.extra).union(self.missing)
+
+    @property
     def anomaly(self) -> str:
         earlier = self.transcript.events[: self.step]
         writes = [event for event in earlier if isinstance(event, Written)]

@@ -63,7 +63,7 @@ class Counterexample:
 
     @property
     def question(self) -> str:
-        question = _question(self.method, self.valid, self.known, self.words)
+        question = question_of(self.method, self.valid, self.known, self.words)
         return f"{question} {self.manner}" if self.manner else question
 
     def __str__(self) -> str:
@@ -82,7 +82,7 @@ class Counterexample:
             [
                 f"{self.anomaly}: {self.meaning} ({self.history})",
                 *(f"  {words:{width}}  {picture}".rstrip() for words, picture in rows),
-                f"  expected {_listed(self.expected)}, got {_listed(self.answered)}",
+                f"  expected {listed(self.expected)}, got {listed(self.answered)}",
             ]
         )
 
@@ -94,21 +94,20 @@ def counterexample(fault: Fault) -> Counterexample:
     changes = [
         e for e in transcript.events[: fault.step] if reads_matter or not isinstance(e, Asked)
     ]
-    expected = set(probe.answer).difference(fault.extra).union(fault.missing)
     writes = [change for change in changes if isinstance(change, Written)]
     values = dict.fromkeys(write.value for write in writes if write.value is not None)
     lettered = all(map(_OWN_VALUE.fullmatch, values)) and fault.anomaly not in _OF_TEXT
     letters = {value: letter(place) for place, value in enumerate(values) if lettered}
 
     def short(value: str) -> str:
-        return letters.get(value) or _quoted(value)
+        return letters.get(value) or quoted(value)
 
     def asking(read: Asked) -> tuple[Moment | None, float | None, str | None]:
-        valid = _moment(read.valid, transcript)
+        valid = moment_of(read.valid, transcript)
         if read.method is Feature.RECALL and valid and not valid.days:
             valid = Moment(0)
-        words = None if lettered or not read.words else _quoted(" ".join(read.words))
-        return valid, _place(read.known, changes) if read.known else None, words
+        words = None if lettered or not read.words else quoted(" ".join(read.words))
+        return valid, place_of(read.known, changes) if read.known else None, words
 
     def described(change: Event) -> Change:
         if isinstance(change, WrittenElsewhere):
@@ -116,8 +115,8 @@ def counterexample(fault: Fault) -> Counterexample:
         if isinstance(change, Restarted):
             return Change("restart")
         if isinstance(change, Asked):
-            return Change(_question(change.method, *asking(change)), manner=_manner(change))
-        period = _moment(change.start, transcript), _moment(change.end, transcript)
+            return Change(question_of(change.method, *asking(change)), manner=_manner(change))
+        period = moment_of(change.start, transcript), moment_of(change.end, transcript)
         days = (change.began - transcript.origin).days
         manner = _manner(change, days if days > 1 and not transcript.dated else None)
         if change.value is None:
@@ -133,14 +132,14 @@ def counterexample(fault: Fault) -> Counterexample:
         method=probe.method.value,
         valid=valid,
         known=known,
-        expected=tuple(sorted(map(short, expected))),
+        expected=tuple(sorted(map(short, fault.expected))),
         answered=tuple(sorted(map(short, probe.answer))),
         words=words,
         manner=_manner(probe),
     )
 
 
-def _question(method: str, valid: Moment | None, known: float | None, words: str | None) -> str:
+def question_of(method: str, valid: Moment | None, known: float | None, words: str | None) -> str:
     if method == Feature.RECALL and valid == Moment(0):
         valid = None
     arguments = [words, known and _knowledge(known), valid and _day(valid)]
@@ -149,21 +148,21 @@ def _question(method: str, valid: Moment | None, known: float | None, words: str
 
 def _manner(call: Written | Asked, day: int | None = None) -> str | None:
     parts = [
-        call.key and f"under {'/'.join(map(_quoted, call.key))}",
+        call.key and f"under {'/'.join(map(quoted, call.key))}",
         call.zone and f"in {timezone(timedelta(minutes=call.zone))}",
         day and f"on day {day}",
     ]
     return " ".join(part for part in parts if part) or None
 
 
-def _quoted(value: str) -> str:
+def quoted(value: str) -> str:
     """Long texts differ at their ends, and a combining accent would not show."""
     brief = value if len(value) <= 60 else f"{value[:20]}...{value[-20:]}"
     shown = repr(brief) if is_normalized("NFC", brief) else ascii(brief)
     return shown if brief == value else f"{shown} ({len(value):,} characters)"
 
 
-def _moment(instant: datetime | None, transcript: Transcript) -> Moment | None:
+def moment_of(instant: datetime | None, transcript: Transcript) -> Moment | None:
     if instant is None:
         return None
     offset = instant - transcript.origin
@@ -171,7 +170,7 @@ def _moment(instant: datetime | None, transcript: Transcript) -> Moment | None:
     return Moment(days, (offset - timedelta(days=days)) // transcript.tick)
 
 
-def _place(known: datetime, changes: Sequence[Event]) -> float:
+def place_of(known: datetime, changes: Sequence[Event]) -> float:
     place = 0.5
     for number, change in enumerate(changes, 1):
         if isinstance(change, Written) and change.began <= known:
@@ -203,7 +202,7 @@ def _bar(change: Change, scale: list[Moment]) -> str:
     return f"{' ' * first}{'[' if change.start else '<'}{fill}{')' if change.end else '>'}"
 
 
-def _listed(values: Sequence[str]) -> str:
+def listed(values: Sequence[str]) -> str:
     if len(values) > _MOST_SHOWN:
         return f"{len(values)} values"
     return " and ".join(values) or "nothing"

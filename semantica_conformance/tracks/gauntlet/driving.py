@@ -15,6 +15,7 @@ from semantica_conformance.tracks.gauntlet.histories import (
     Mark,
     Moment,
     Probe,
+    Restart,
     Write,
 )
 from semantica_conformance.tracks.gauntlet.protocol import BitemporalStore, Feature, Key, Traits
@@ -56,7 +57,7 @@ class Rehearsal:
                 yield writes[-1]
             elif isinstance(step, Probe):
                 yield self._ask(step, step.key or history.key, origin, writes)
-            else:
+            elif isinstance(step, Restart):
                 self._call(Feature.RESTART, 0)
                 yield Restarted()
 
@@ -73,17 +74,22 @@ class Rehearsal:
         return self._traits.floor(edge + mark.side * distance)
 
     def _write(self, write: Write, key: Key, origin: datetime) -> Written:
-        start, end = self._instant(write.start, origin), self._instant(write.end, origin)
+        written = self._send(write, key, origin, self._due(write, origin))
+        return written._replace(ended=self._clock.written(written.began))
+
+    def _due(self, write: Write, origin: datetime) -> datetime:
         pause = timedelta(milliseconds=self._gap_ms + write.pause_ms)
-        began = self._clock.now(pause, self._instant(write.not_before, origin))
+        return self._clock.now(pause, self._instant(write.not_before, origin))
+
+    def _send(self, write: Write, key: Key, origin: datetime, began: datetime) -> Written:
+        start, end = self._instant(write.start, origin), self._instant(write.end, origin)
         if write.needs is Feature.DELETE:
             self._call(Feature.DELETE, write.zone, key, began)
         elif write.needs is Feature.DELETE_PORTION:
             self._call(Feature.DELETE_PORTION, write.zone, key, start, end, began)
         else:
             self._call("put", write.zone, key, write.value, start, end, began)
-        ended = self._clock.written(began)
-        return Written(write.value, start, end, began, ended, write.key, write.zone)
+        return Written(write.value, start, end, began, began, write.key, write.zone)
 
     def _ask(self, probe: Probe, key: Key, origin: datetime, writes: Sequence[Written]) -> Asked:
         method, valid = probe.needs, self._instant(probe.valid, origin)

@@ -18,6 +18,7 @@ from semantica_conformance.tracks.gauntlet.transcripts import (
     Asked,
     Event,
     Restarted,
+    Span,
     Transcript,
     Written,
     WrittenElsewhere,
@@ -46,6 +47,8 @@ def statements(transcript: Transcript) -> Iterator[str]:
         if isinstance(event, Written | Asked):
             place += f" ; sc:key {node('key', *event.key)}" if event.key else ""
             place += f" ; sc:zoneMinutes {event.zone}" if event.zone else ""
+            if event.span:
+                place += "".join(f" ; sc:{name} {n}" for name, n in event.span._asdict().items())
         if isinstance(event, Written):
             yield f"{place} ; {_written(event)} ."
         elif isinstance(event, Asked):
@@ -66,6 +69,8 @@ def _written(write: Written) -> str:
     content = "sc:deletes true" if write.value is None else f"prov:value {literal(write.value)}"
     if write.value is not None and write.start is None:
         content += " ; sc:openStart true"
+    if write.killed:
+        content += f" ; sc:killed {literal(write.killed)}"
     return (
         f"a sc:Write, prov:Entity ; {content} ; "
         f"sc:validTime {interval(write.start, write.end)} ; "
@@ -128,15 +133,16 @@ def _event(rows: list[Row]) -> Event:
 
     key = _key(values["key"][0]) if values["key"] else None
     zone = int(one("zoneMinutes") or 0)
+    span = Span(*(int(one(name) or 0) for name in Span._fields)) if values["called"] else None
     if method := one("method"):
         stated = one("check")
         check = Check(stated, one("mustContain"), one("mustLack")) if stated else None
         answer = tuple(sorted(values["answer"] + values["repeatedAnswer"]))
         times, words = (instant("validAt"), instant("knownAt")), tuple(sorted(values["word"]))
-        return Asked(Feature(method), *times, answer, check, words, key, zone)
+        return Asked(Feature(method), *times, answer, check, words, key, zone, span)
     if (began := instant("startedAtTime")) and (ended := instant("endedAtTime")):
         period = instant("hasBeginning"), instant("hasEnd")
-        return Written(one("value"), *period, began, ended, key, zone)
+        return Written(one("value"), *period, began, ended, key, zone, span, one("killed"))
     if SC.OtherWrite.value in values["type"]:
         return WrittenElsewhere(values["label"][0])
     return Restarted()

@@ -15,22 +15,26 @@ from semantica_conformance.tracks.gauntlet.transcripts import Transcript
 from semantica_conformance.tracks.model import Select
 
 
-def mismatches(select: Select, scenario: str, only: int | None = None) -> list[Row]:
-    """Each value on which a decided probe and the model differ."""
-    if not (rows := select(query("wrong-probes", scenario, only=only))):
+def mismatches(
+    select: Select, scenario: str, only: int | None = None, writes: str = "writes"
+) -> list[Row]:
+    """Each value on which a decided probe and the model differ. `writes` names a query."""
+    if not (rows := select(query(f"wrong-probes({writes})", scenario, only=only))):
         return []
     undecided = {row["probe"] for row in select(query("undecided", scenario, only=only))}
     return [row for row in rows if row["probe"] not in undecided]
 
 
-def find_faults(select: Select, transcripts: Sequence[Transcript]) -> list[Fault]:
+def find_faults(
+    select: Select, transcripts: Sequence[Transcript], writes: str = "writes"
+) -> list[Fault]:
     """The faults in those transcripts of one scenario, in the order that they happened."""
     if not transcripts:
         return []
     by_number = {transcript.number: transcript for transcript in transcripts}
     only = transcripts[0].number if len(transcripts) == 1 else None
     found: dict[tuple[int, int], tuple[list[str], ...]] = defaultdict(lambda: ([], [], []))
-    for row in mismatches(select, transcripts[0].scenario, only):
+    for row in mismatches(select, transcripts[0].scenario, only, writes):
         place = integer(row["number"]), integer(row["step"])
         found[place][integer(row["answered"])].append(text(row["value"]))
     return [

@@ -85,7 +85,27 @@ class Restart:
     needs = Feature.RESTART
 
 
-Step: TypeAlias = Write | Probe | Restart
+@dataclass(frozen=True)
+class Kill(Call):
+    """SIGKILL, and a new process on the same state."""
+
+    delay: float | None = None
+    """How far into the writes that follow, in the time that one takes. None is at once."""
+    needs = None
+
+
+@dataclass(frozen=True)
+class Racing(Write):
+    wave: int = 0
+    """Those of one wave are made together, each by a client of its own."""
+
+
+@dataclass(frozen=True)
+class Watch(Probe):
+    """Asked over and over during a race, and once more when it is over."""
+
+
+Step: TypeAlias = Write | Probe | Restart | Kill
 
 
 @dataclass(frozen=True)

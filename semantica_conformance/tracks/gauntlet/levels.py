@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from semantica_conformance.evidence.runs import Run
 from semantica_conformance.results.scorecards import GateResult, Outcome
-from semantica_conformance.tracks.gauntlet.measuring import went_without
+from semantica_conformance.tracks.gauntlet.measuring import (
+    IN_TURN,
+    KILLS,
+    RACES,
+    Judge,
+    went_without,
+)
 from semantica_conformance.tracks.gauntlet.protocol import (
     OPEN_STARTS,
     RECORDING_AFTER_2038,
@@ -14,7 +20,9 @@ from semantica_conformance.tracks.gauntlet.protocol import (
 )
 from semantica_conformance.tracks.gauntlet.scenarios import benchmark, periods, sizes, texts, times
 from semantica_conformance.tracks.gauntlet.scenarios.chance import RANDOM
+from semantica_conformance.tracks.gauntlet.scenarios.kills import AFTER_A_WRITE, IN_A_WRITE
 from semantica_conformance.tracks.gauntlet.scenarios.plans import Scenario
+from semantica_conformance.tracks.gauntlet.scenarios.races import RACING_CLIENTS
 from semantica_conformance.tracks.gauntlet.scenarios.recall import RECALL
 
 LEVEL_GATE = "level"
@@ -31,6 +39,7 @@ class Group(NamedTuple):
     """The first evidence format that has it."""
     optional: bool = False
     """Whether a store that declines it can hold the level. One that fails it cannot."""
+    judge: Judge = IN_TURN
 
 
 LEVELS = {
@@ -52,6 +61,8 @@ LEVELS = {
         Group("search", (RECALL,), since=2, optional=True),  # SQL:2011 has no text search
         Group("random", (RANDOM,)),
     ),
+    "durable": (Group("kills", (AFTER_A_WRITE, IN_A_WRITE), since=2, judge=KILLS),),
+    "concurrent": (Group("races", (RACING_CLIENTS,), since=2, judge=RACES),),
 }
 GROUPS = tuple(group for groups in LEVELS.values() for group in groups)
 SCENARIOS = {scenario.name: scenario for group in GROUPS for scenario in group.scenarios}
@@ -81,7 +92,8 @@ def _verdict(level: str, gates: Sequence[GateResult], runs: Sequence[Run]) -> It
     declined = named(Outcome.INAPPLICABLE)
     lacking = sorted({name for gate in own for name in went_without(gate)})
     needed = [name for name in declined if not groups[name].optional]
-    needed = needed or [name for name in lacking if name not in _OPTIONAL]
+    if LEVELS[level][0].judge is IN_TURN:  # kills and races test what methods there are
+        needed = needed or [name for name in lacking if name not in _OPTIONAL]
     if any(run.only and level not in run.only for run in runs):
         # Only what was named is in scope, so nothing is said of the level unless that was declined.
         if not declined:

@@ -1,8 +1,9 @@
 """Reads a gate's value from the judge's queries, and finds the histories that show a failure."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from semantica_conformance.engines.base import Engine
 from semantica_conformance.errors import IncompleteAnswer
@@ -15,7 +16,10 @@ from semantica_conformance.tracks.gauntlet.counterexamples import counterexample
 from semantica_conformance.tracks.gauntlet.datasets import DATASET
 from semantica_conformance.tracks.gauntlet.evidence import integer, read_transcripts, text
 from semantica_conformance.tracks.gauntlet.faults import find_faults, mismatches
+from semantica_conformance.tracks.gauntlet.kill_proofs import kill_proofs
+from semantica_conformance.tracks.gauntlet.proofs import Proof
 from semantica_conformance.tracks.gauntlet.queries import query
+from semantica_conformance.tracks.gauntlet.race_proofs import race_proofs
 from semantica_conformance.tracks.gauntlet.transcripts import Asked, shrunk
 from semantica_conformance.tracks.model import Reading, Select
 
@@ -33,11 +37,28 @@ class Verdict:
     detail: str = ""
 
 
-def wrong_answers(scenario: str, group: Sequence[str], source: Engine, run: Run) -> Reading:
+class Judge(NamedTuple):
+    metric: str = "wrong-answers"
+    limits: str | None = None
+    """The query that finds histories which the metric cannot judge."""
+    proofs: Callable[[Select, str], list[Proof]] | None = None
+    """Explains failures that are not shrunk by playing them again."""
+
+
+IN_TURN = Judge()
+KILLS = Judge("wrong-after-kills", "beyond-kills", kill_proofs)
+RACES = Judge("unfit-races", "beyond-races", race_proofs)
+
+
+def wrong_answers(
+    judge: Judge, scenario: str, group: Sequence[str], source: Engine, run: Run
+) -> Reading:
     select = partial(run.select, source)
     filed = _require_filed(select, [*group, *map(shrunk, group)])
     _require_order(select, scenario)
-    [row] = select(query("wrong-answers", scenario))
+    for row in select(query(judge.limits, scenario)) if judge.limits else ():
+        raise IncompleteAnswer(f"history {integer(row['number'])} must have {text(row['lack'])}")
+    [row] = select(query(judge.metric, scenario))
     wrong, decided, undecided = (_count(row, name) for name in ("value", "n", "skipped"))
     if not wrong and shrunk(scenario) in filed:
         raise IncompleteAnswer(f"there is a shrunk history of {scenario}, but no wrong answer")
@@ -50,6 +71,10 @@ def wrong_answers(scenario: str, group: Sequence[str], source: Engine, run: Run)
         lacking and f"without {lacking}",
     ]
     detail = "; ".join(note for note in notes if note) or None
+    if judge.proofs:
+        proofs = tuple(judge.proofs(select, scenario)) if wrong else ()
+        doubts = _count(row, "open")
+        return Reading(wrong, decided, None, doubts, detail, witnesses=proofs, part=scenario)
     faults = _telling_faults(select, scenario) if wrong else []
     # One history repeats the failure only if it was seen to fail alone.
     alone = (f.transcript.part for f in faults if f.transcript.scenario == shrunk(scenario))

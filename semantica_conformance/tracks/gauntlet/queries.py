@@ -17,12 +17,22 @@ def query(name: str, scenario: str, *, only: int | None = None) -> str:
     scope = "?history sc:scenario $SCENARIO ."
     if only is not None:
         scope = f"?history sc:number {only} . {scope}"
-    text = _expanded(name).replace("$SCOPE", scope).replace("$SCENARIO", literal(scenario))
+    text = _included(f"${name}").replace("$SCOPE", scope).replace("$SCENARIO", literal(scenario))
     return _PROLOGUE + text
 
 
+def _included(text: str, writes: str = "writes") -> str:
+    """Within `$name(other)`, `$writes` stands for other.rq."""
+
+    def inclusion(found: re.Match[str]) -> str:
+        if found[1] == "writes":
+            return _expanded(writes, "writes")
+        return _expanded(found[1], found[2] or writes)
+
+    return re.sub(r"\$([a-z-]+)(?:\(([a-z-]+)\))?", inclusion, text)
+
+
 @cache
-def _expanded(name: str) -> str:
+def _expanded(name: str, writes: str) -> str:
     source = bundled("queries", "gauntlet", f"{name}.rq").read_text(encoding="utf-8")
-    source = re.sub(r"(?m)^\s*#.*\n", "", source)
-    return re.sub(r"\$([a-z-]+)", lambda found: _expanded(found[1]), source)
+    return _included(re.sub(r"(?m)^\s*#.*\n", "", source), writes)

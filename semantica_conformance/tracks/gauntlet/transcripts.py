@@ -7,6 +7,16 @@ from typing import NamedTuple, TypeAlias
 from semantica_conformance.tracks.gauntlet.histories import Check
 from semantica_conformance.tracks.gauntlet.protocol import Feature, Key
 
+DURING, AFTERWARDS = "during", "after"
+
+
+class Span(NamedTuple):
+    """A call among others: its places in the one sequence of all calls and returns."""
+
+    client: int
+    called: int
+    returned: int
+
 
 class Written(NamedTuple):
     value: str | None
@@ -20,6 +30,9 @@ class Written(NamedTuple):
     """None is the history's own."""
     zone: int = 0
     """The offset from UTC, in minutes, in which the store was given these instants."""
+    span: Span | None = None
+    killed: str | None = None
+    """When the store was killed: `during` this write, which never returned, or just `after`."""
 
     def covers(self, instant: datetime) -> bool:
         return (not self.start or self.start <= instant) and (not self.end or instant < self.end)
@@ -38,6 +51,7 @@ class Asked(NamedTuple):
     """What a recall sought among all keys. With none, it sought each value of the history's own."""
     key: Key | None = None
     zone: int = 0
+    span: Span | None = None
 
 
 @dataclass(frozen=True)

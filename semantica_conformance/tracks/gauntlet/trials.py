@@ -2,12 +2,14 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from itertools import count, groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from semantica_conformance.evidence.recorder import Recorder
 from semantica_conformance.evidence.traits import Traits
@@ -16,13 +18,15 @@ from semantica_conformance.tracks.gauntlet.datasets import DATASET, Dataset
 from semantica_conformance.tracks.gauntlet.driving import Driver, Rehearsal, traits_of
 from semantica_conformance.tracks.gauntlet.evidence import integer, omission, statements, text
 from semantica_conformance.tracks.gauntlet.histories import History, Write
+from semantica_conformance.tracks.gauntlet.killing import Killer
 from semantica_conformance.tracks.gauntlet.levels import LEVELS, SCENARIOS
-from semantica_conformance.tracks.gauntlet.protocol import BitemporalStore
+from semantica_conformance.tracks.gauntlet.protocol import CONCURRENT, DURABLE
 from semantica_conformance.tracks.gauntlet.queries import query
+from semantica_conformance.tracks.gauntlet.racing import Racer
 from semantica_conformance.tracks.gauntlet.scenarios.plans import cut_down
 from semantica_conformance.tracks.gauntlet.shrinking import SHRINKING_SECONDS, minimal_faults
 from semantica_conformance.tracks.gauntlet.transcripts import Transcript
-from semantica_conformance.tracks.model import Select, Settings, Trial
+from semantica_conformance.tracks.model import Opener, Select, Settings, Trial
 
 _BASE_SECONDS = 120
 _SECONDS_PER_WRITE = 0.5
@@ -86,7 +90,7 @@ def _played(planned: Sequence[History], lacking: frozenset[str], traits: Traits)
 def _drive(
     histories: Sequence[History],
     gap_ms: int,
-    open_store: Callable[[], BitemporalStore],
+    open_store: Opener,
     evidence: Recorder,
 ) -> None:
     def record(transcript: Transcript) -> Transcript:
@@ -96,6 +100,7 @@ def _drive(
 
     numbers = count(histories[-1].number + 1)
     for scenario, planned in _by_scenario(histories).items():
+        requires = planned[0].requires
         with closing(open_store()) as store:
             evidence.traits = traits = traits_of(store)
             if traits.excess():
@@ -103,9 +108,18 @@ def _drive(
             lacking = traits.lacking & {need for each in planned for need in each.needs}
             for feature in sorted(lacking):
                 evidence.add(omission(scenario, feature))
-            played, driver = _played(planned, lacking, traits), Driver(store, gap_ms)
-            transcripts = [record(driver.run(history)) for history in played]
-        if scenario != DATASET:
+            played = _played(planned, lacking, traits)
+            driver = (Racer if requires == CONCURRENT else Driver)(store, gap_ms)
+            transcripts = [record(driver.run(each)) for each in played if requires != DURABLE]
+        if requires == DURABLE and played:
+            with (
+                TemporaryDirectory() as folder,
+                closing(Killer(partial(open_store.apart, Path(folder)), gap_ms)) as killer,
+            ):
+                for history in played:
+                    record(killer.run(history))
+        # What turns on timing would not recur, so it is cut down from the record instead.
+        elif scenario != DATASET and requires != CONCURRENT:
             for fault in minimal_faults(open_store, played, transcripts, gap_ms):
                 record(replace(fault.transcript, number=next(numbers)))
 

@@ -27,4 +27,7 @@ TOPICS = {
     "long-history": "hundreds of versions, periods and keys",
     "recall-among-keys": "searches among expired, current and future facts",
     "random-histories": "seeded random histories",
+    "kill-after-write": "writes that had just returned when the store was killed",
+    "kill-in-write": "a store that was killed in the middle of a write",
+    "racing-clients": "a key that several clients write and read at once, counted in races",
 }
