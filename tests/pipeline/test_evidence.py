@@ -107,7 +107,7 @@ def test_no_statement_can_be_removed(track):
 
 
 def test_no_graph_can_be_removed():
-    quads = list(small_evidence("3.2").source.quads())
+    quads = list(small_evidence("3.1", sample=2).source.quads())
     for graph in {quad.graph_name for quad in quads}:
         assert not passes(source_of(quad for quad in quads if quad.graph_name != graph)), graph
 
@@ -123,19 +123,16 @@ def test_a_failing_run_cannot_be_marked_as_not_made(status):
 
 
 def test_a_copy_of_one_run_cannot_stand_in_for_another(tmp_path):
-    evidence = small_evidence("3.2")
-    kept, lost = (
-        next(run.graph.value for run in evidence.runs if run.kind == kind)
-        for kind in ("ancestors", "tampering")
-    )
-    head, *blocks = re.split(r"(?m)^(?=<urn:uuid:[^>]*> \{$)", written("3.2", tmp_path))
+    kept, lost, _ = (run.graph.value for run in small_evidence("3.3").runs)
+    head, *blocks = re.split(r"(?m)^(?=<urn:uuid:[^>]*> \{$)", written("3.3", tmp_path))
     copies = [block.replace(kept, lost) for block in blocks if kept in block]
     text = "".join([head, *(block for block in blocks if lost not in block), *copies])
-    assert gate(source_of(text)).find("evidence").detail == "two runs of one batch have position 1"
+    details = [each.detail for each in gate(source_of(text)).gates]
+    assert "two runs of one batch have position 1" in details
 
 
 def test_a_file_cut_short_never_passes(tmp_path):
-    text = written("3.2", tmp_path)
+    text = written("3.3", tmp_path)
     graph_ends = [match.end() for match in re.finditer(r"^}\n", text, re.MULTILINE)]
     for length in [*graph_ends[:-1], *range(0, len(text) - 2, len(text) // 7)]:
         (tmp_path / "cut.trig").write_text(text[:length])

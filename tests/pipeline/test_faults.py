@@ -45,7 +45,8 @@ def whole_evidence(tmp_path_factory):
 
 @pytest.mark.parametrize("moment", ["handing over the workload", "recording the last line"])
 def test_a_full_scratch_disk_is_not_blamed_on_the_subject(moment, whole_evidence, tmp_path):
-    recorded = sum(len(line) for line in whole_evidence.splitlines(True) if line.startswith(b":"))
+    lines = (line for line in whole_evidence.splitlines(True) if b"a sc:Document" not in line)
+    recorded = sum(len(line) for line in lines if line.startswith(b":"))  # by the subject's process
     size = 100 if moment == "handing over the workload" else recorded - 1
     done = with_files_up_to(size, *SMALL_RUN, scratch=tmp_path)
     assert_refused(done, f"no room is left for temporary files in {tmp_path}")

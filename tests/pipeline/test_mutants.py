@@ -59,7 +59,8 @@ def test_one_millisecond_is_found_among_fifty_thousand_revisions(tmp_path):
     ],
 )
 def test_the_witness_names_the_hop_that_breaks(mutant, hop):
-    broken = gate(small_evidence("3.3", mutant, sample=50).source).find("chain-continuity")
+    scorecard = gate(small_evidence("3.3", mutant, sample=50).source)
+    broken = scorecard.find("chain-continuity", "e2e-provenance")
     assert {witness.partition(":")[0] for witness in broken.witness} == {hop}
 
 

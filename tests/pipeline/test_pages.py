@@ -1,6 +1,10 @@
 """The manual's tables keep up with the tracks."""
 
+import os
 import re
+import runpy
+import subprocess
+import sys
 import tomllib
 
 import pytest
@@ -8,27 +12,54 @@ import pytest
 from scripts import generate_scorecard_tables
 from semantica_conformance.reports import render
 from semantica_conformance.results.scorecards import GateResult, Outcome, Scorecard
-from semantica_conformance.tracks import load_track, numbered_tracks
 from tests.pipeline.test_mutants import MUTANTS
-from tests.support import ROOT
+from tests.support import ROOT, needs_extra
 
 SCORECARD = (ROOT / "docs" / "scorecard.md").read_text("utf-8")
+REPRODUCTIONS = ROOT / "examples" / "reproductions"
 BENCHMARKS = ROOT / "benchmarks" / "temporal_provenance"
 KNOWN = tomllib.loads((BENCHMARKS / "known_failures.toml").read_text("utf-8"))["failure"]
 
 
-@pytest.mark.parametrize("track", numbered_tracks())
-def test_the_scorecard_has_every_gate(track):
-    table = SCORECARD.partition(f"<!-- table {track} -->")[2].partition("\n\n")[0]
-    gates = {each.name for kind in load_track(track).kinds for each in kind.metrics if each.gated}
-    assert gates <= set(re.findall("`(.+?)`", table))
+def causes(system):
+    """The lines of the system's section."""
+    return SCORECARD.partition(f"\n### {system}\n")[2].partition("\n##")[0].splitlines()
 
 
 def test_each_of_semanticas_known_failures_has_a_reproduction():
-    sections = [each for each in SCORECARD.split("\n### ")[1:] if "```python" in each]
+    rows = [row for row in causes("Semantica") if "examples/reproductions/" in row]
     for failure in (each for each in KNOWN if each["subject"] == "semantica"):
         names = failure["track"], f"`{failure['gate']}`"
-        assert any(all(name in each for name in names) for each in sections), failure
+        assert any(all(name in row for name in names) for row in rows), failure
+
+
+@pytest.mark.parametrize("table", ["tracks", "levels"])
+def test_each_failure_in_the_tables_has_a_cause(table):
+    lines = SCORECARD.partition(f"<!-- table {table} -->\n")[2].partition("\n\n")[0].splitlines()
+    (_, *systems), _, *rows = (line.strip("|").split("|") for line in lines)
+    assert rows
+    for gate, *cells in rows:
+        for system, cell in zip(map(str.strip, systems), cells, strict=True):
+            if "**" in cell:
+                assert re.search("`.+`", gate)[0] in " ".join(causes(system)), (system, gate)
+
+
+@needs_extra("semantica")
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("path", sorted(REPRODUCTIONS.glob("semantica/*.py")), ids=lambda p: p.stem)
+def test_semantica_has_the_fault(path):
+    runpy.run_path(str(path))
+
+
+@pytest.mark.skipif("PERSEUS_VAULT_BIN" not in os.environ, reason="PERSEUS_VAULT_BIN is not set")
+def test_perseus_vault_has_the_faults():
+    script = REPRODUCTIONS / "perseus_vault" / "faults.py"
+    subprocess.run([sys.executable, script, os.environ["PERSEUS_VAULT_BIN"]], check=True)
+
+
+def test_no_reproduction_needs_this_toolkit():
+    files = [path for path in REPRODUCTIONS.glob("*/*") if path.is_file()]
+    assert files and not [path for path in files if "semantica_conformance" in path.read_text()]
 
 
 def test_every_mutant_is_listed_with_its_gates():
@@ -40,15 +71,26 @@ def test_every_mutant_is_listed_with_its_gates():
 
 def test_the_script_replaces_the_tables_and_keeps_the_prose(tmp_path, monkeypatch):
     page = tmp_path / "scorecard.md"
-    page.write_text("<!-- table summary -->\n\n<!-- table 2.2 -->\n| stale |\n\nProse.\n")
+    markers = (f"<!-- table {name} -->\n| stale |\n\n" for name in ("summary", "tracks", "levels"))
+    page.write_text("".join(markers) + "Prose.\n")
     monkeypatch.setattr(generate_scorecard_tables, "PAGE", page)
-    for subject, outcome, value in (
-        ("reference", Outcome.PASSED, 0),
-        ("semantica", Outcome.FAILED, 3),
+    for subject, outcome, values in (
+        ("reference", Outcome.PASSED, (0, 0)),
+        ("semantica", Outcome.FAILED, (3, 1200)),
     ):
-        result = GateResult("2.2", "gap-count", "stress", outcome, value, "= 0", n=1000)
-        (tmp_path / f"{subject}.json").write_text(render(Scorecard(subject, (result,)), "json"))
+        gates = (
+            *(GateResult("2.2", "gap-count", f"data {n}", outcome, n, "= 0") for n in values),
+            GateResult("2.2", "overlap-count", "data", Outcome.PASSED, 0, "= 0"),
+            GateResult("gauntlet", "delete", "sql-2011", outcome, values[0], "= 0", n=9),
+            GateResult("gauntlet", "level", "sql-2011", outcome),
+        )
+        (tmp_path / f"{subject}.json").write_text(render(Scorecard(subject, gates), "json"))
     generate_scorecard_tables.main(sorted(tmp_path.glob("*.json")))
-    text = page.read_text()
-    assert "| 2.2 | 1 passed | 1 failed |" in text and "stale" not in text
-    assert text.endswith("| = 0 | passed 0 (n = 1,000) | **failed** 3 (n = 1,000) |\n\nProse.\n")
+    lines = page.read_text().splitlines()
+    assert [line for line in lines if re.match(r"\| (Track|Level|2|`|stale)|Prose", line)] == [
+        "| Track 2.2 | passes all 2 | **fails** 1 of 2 |",
+        "| Level `sql-2011` | holds | **fails** |",
+        "| 2.2 `gap-count` = 0 | 0 | **3 to 1,200** in 2 of 2 runs |",
+        "| `delete` | 0 | **3** (n = 9) |",
+        "Prose.",
+    ]

@@ -76,7 +76,8 @@ def test_a_hung_subject_is_stopped_and_leaves_only_its_evidence(subject, report,
     eventually(lambda: all(map(is_gone, processes)))
     assert not Path(folder).exists()
     assert (tmp_path / "3.3.trig").read_text().count("a sc:Document") == 5
-    assert gate(tmp_path / "3.3.trig") == scorecard
+    partial, *gates = gate(tmp_path / "3.3.trig").gates
+    assert "--only e2e-provenance" in partial.detail and tuple(gates) == scorecard.gates
 
 
 @needs_proc
@@ -108,7 +109,7 @@ def test_stopping_the_command_stops_the_subject(stop, status, report, tmp_path):
         (unruly.IsKilled, "the process ended with signal 9"),
         (unruly.ExitsQuietly, "the process ended with status 0"),
         (unruly.CallsExit, "SystemExit: 0 (in audit_log, unruly.py:"),
-        (unruly.ReturnsRubbish, "'int' object has no attribute 'stage'"),
+        (unruly.ReturnsRubbish, "'int' object has no attribute 'id'"),
     ],
 )
 def test_a_crash_fails_the_gates_with_its_cause(subject, cause):

@@ -39,7 +39,7 @@ def test_text_gives_value_threshold_outcome_and_witness(failing):
     lines = [" ".join(line.split()) for line in render(failing).splitlines()]
     row = lines.index("failed gap-count 1 = 0 98")
     assert "gap in valid time" in lines[row + 1]
-    assert lines[-1].endswith("ValidTimeGap: failed (7 passed, 2 failed)")
+    assert lines[-1].endswith(f"ValidTimeGap: failed ({len(failing.gates) - 4} passed, 4 failed)")
     assert "\x1b[" in render(failing, colour=True)
 
 
