@@ -125,7 +125,7 @@ class Screen:
         return np.where(nodes == UNBOUND, UNBOUND, keys + self._nodes.searchsorted(nodes))
 
     def _points(self, name: str, keys: Numbers) -> Points:
-        return (self._named[name].searchsorted(keys) + self._first[name]).astype(np.int32)
+        return np.asarray(self._named[name].searchsorted(keys) + self._first[name], np.int32)
 
     @cached_property
     def _node(self) -> Numbers:
@@ -216,7 +216,8 @@ def _coarse(text: str) -> tuple[int, int, int]:
     epoch = span(numbered.EPOCH)
     assert epoch
     kind = numbered.ZONELESS if found.offset is None else numbered.ZONED
-    if not found.is_open or abs(start := found.first - epoch.first - _TODAY) >= _FAR:
+    start = found.first - epoch.first - _TODAY
+    if not found.is_open or not -_FAR < start < _FAR:
         return kind, _FAR, 0
     return kind, int(start), int(found.last - found.first)
 

@@ -81,7 +81,7 @@ def _never_exiting_1() -> Iterator[None]:
     except click.exceptions.Exit:
         raise
     except click.UsageError as error:
-        error.message = _without_passwords(error.message)
+        error.message = _without_passwords(error.message)  # type: ignore[misc]
         raise
     except (KeyboardInterrupt, click.Abort):
         _leave(_INTERRUPTED, "Interrupted.")

@@ -47,7 +47,7 @@ class Answer:
                     row[slot.value]
                     if type(slot) is Variable
                     else row[slot.variable.value]
-                    if type(slot) is Table
+                    if isinstance(slot, Table)
                     else slot
                     for slot in atoms[int(cast(Literal, choice).value)]
                 )

@@ -201,7 +201,7 @@ class Library:
             for home in homes - {graph, *[DefaultGraph()] * is_merge} if joins else ():
                 if (home, graph) not in seen:
                     seen.add((home, graph))
-                    moved = [Quad(*quad.triple, graph) for quad in held.brought_by(home)]
+                    moved = [_in(graph, quad) for quad in held.brought_by(home)]
                     waiting += ((quad, folders) for quad in _imports_among(moved))
                     yield moved, set()
             for supplier in suppliers:
@@ -213,7 +213,7 @@ class Library:
                 if not quads:  # a failed download
                     found.unresolved[name] = Unresolved(name, "it is empty", statement.triple)
                 moved = [
-                    Quad(*quad.triple, graph) if quad.graph_name == DefaultGraph() else quad
+                    _in(graph, quad) if quad.graph_name == DefaultGraph() else quad
                     for quad in relabelled(supplier)
                     if quad.graph_name == DefaultGraph() or supplier not in present
                 ]
@@ -255,6 +255,10 @@ class Library:
 
 def _content(source: Engine) -> tuple[Iterable[Quad], Iterable[GraphName]]:
     return source.statements(), source.graphs().bundles
+
+
+def _in(graph: Graph, quad: Quad) -> Quad:
+    return Quad(quad.subject, quad.predicate, quad.object, graph)
 
 
 def _about_ontologies(source: Engine, graphs: Graphs) -> list[Quad]:

@@ -193,7 +193,8 @@ def test_an_interruption_leaves_no_process_database_or_report(tmp_path, scratch,
         while run.poll() is None and not (tmp_path / "signals").exists():
             time.sleep(0.05)
         run.send_signal(interruption)
-        assert (run.stderr.read(), run.wait()) == ("Interrupted.\n", 130)
+        _progress, *rest = run.stderr.read().splitlines()
+        assert (rest, run.wait()) == (["Interrupted."], 130)
     deadline = time.monotonic() + 10  # a killed process takes a moment to go
     while running_doubles(tmp_path) and time.monotonic() < deadline:
         time.sleep(0.05)

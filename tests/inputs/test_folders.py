@@ -155,10 +155,10 @@ def test_what_may_not_be_read_is_named(method, save, tmp_path, monkeypatch):
     save("sound.ttl", VALID)
     real = getattr(Path, method)
 
-    def guarded(path, *arguments):
+    def guarded(path, *arguments, **keywords):
         if path.name == "private":
             raise PermissionError(13, "Permission denied")
-        return real(path, *arguments)
+        return real(path, *arguments, **keywords)
 
     monkeypatch.setattr(Path, method, guarded)
     listing = list_folder(tmp_path)

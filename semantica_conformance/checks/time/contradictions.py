@@ -70,7 +70,7 @@ def _conflicts(timeline: Timeline) -> Iterator[tuple[Conflict, Sequence[Edge]] |
             yield each
             continue
         choices = [*each.unequal, *chain(*each.choices, *each.scales)]
-        beyond_order = {id(cause) for causes in (each.lengths, *choices) for cause in causes}
+        beyond_order = set(map(id, chain(each.lengths, *choices)))
         try:
             for conflict in each.conflicts(budget):
                 if not beyond_order.isdisjoint(map(id, conflict.causes)):

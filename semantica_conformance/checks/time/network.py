@@ -156,7 +156,7 @@ class _Attempt:
         # In whole numbers, "strictly later" is a gap of 1, and no cycle has enough to add up.
         self._grain = 2 * (len(network.rank) + len(bounds) + 2)
         self._second = self._grain * lcm(*(value.denominator for value in values))
-        far = 2 * ceil(sum(map(abs, values))) + DAY
+        far = 2 * ceil(sum(max(value, -value) for value in values)) + DAY
         self.schedule = Schedule(-far * self._second, steps)
 
     def conflicts(self) -> Iterator[Conflict]:

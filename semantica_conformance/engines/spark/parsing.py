@@ -7,7 +7,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
-from io import BufferedReader, BytesIO
 from itertools import groupby, islice
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -21,7 +20,7 @@ from semantica_conformance.engines.sql.numbering import words_of
 from semantica_conformance.inputs.blank_nodes import relabelled
 from semantica_conformance.inputs.declarations import Declarations
 from semantica_conformance.inputs.read_errors import TOO_LONG, ReadError, explained
-from semantica_conformance.inputs.streams import blocks_of_lines, unpacked
+from semantica_conformance.inputs.streams import blocks_of_lines, stream_of, unpacked
 from semantica_conformance.inputs.syntaxes import TURTLE_FORMATS
 from semantica_conformance.inputs.turtle.documents import turtle_quads
 from semantica_conformance.rdf.naming import made_up
@@ -107,7 +106,7 @@ def _parsed(part: Part, start: int, blocks: Iterable[bytes]) -> Iterator[pa.Reco
     try:
         for block in blocks:
             head = head or block[:_HEAD]
-            stream = BufferedReader(BytesIO(block))
+            stream = stream_of([block])
             quads = turtle_quads(stream, TURTLE_FORMATS[part.syntax], "file:///", declared)
             yield from rows_of(quads, part.suffix if b"_:" in block else "")
             lines += len(re.findall(b"\r\n?|\n", block)) if b"\r" in block else block.count(b"\n")

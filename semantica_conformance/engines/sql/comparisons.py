@@ -41,7 +41,7 @@ def compared(left: Value, operator: str, right: Value, dialect: Dialect) -> str:
 
 
 def _times(left: Value, operator: str, right: Value, dialect: Dialect) -> str:
-    [datatype] = left.options or ()
+    [datatype] = left.options or set()
     assert isinstance(datatype, NamedNode)
     before, after = _AS_DATE_TIME[datatype]
     form = quoted(LEXICAL_FORMS[datatype].removesuffix("$") + r"\z")

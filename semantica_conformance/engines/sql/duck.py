@@ -126,7 +126,7 @@ class DuckEngine(SqlEngine, Writable):
 
     def arrays(self, sql: str, width: int) -> list[Numbers]:
         with self._answering(sql) as cursor:
-            return list(cursor.fetchnumpy().values())  # type: ignore[arg-type]
+            return list(cursor.fetchnumpy().values())
 
     def workers(self) -> AbstractContextManager[Executor]:
         """A large query uses every core by itself, and needs all the memory."""

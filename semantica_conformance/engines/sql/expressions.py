@@ -168,7 +168,7 @@ class Expressions:
             case "SAMETERM", [left, right]:
                 return self._same(left, right)
             case ("ISIRI" | "ISBLANK" | "ISLITERAL") as name, [operand]:
-                return self._is_of_kind(self.value(operand), _KINDS[name])
+                return self._is_of_kind(self.value(operand), _KINDS[str(name)])
             case "STR", [operand]:
                 return self._str(operand)
             case (("DATATYPE" | "LANG"), [operand]):
@@ -249,11 +249,12 @@ class Expressions:
                 is_odd = " OR ".join([f"{start} < 1", *(f"{each} < 0" for each in most)])
                 sql = f"substring({', '.join([self._text(text), start, *most])})"
                 return self._unless(is_odd, Value(Sort.TEXT, (sql,)))
-        sort, form = (_ON_TEXTS | _ON_ASCII).get(function, (None, ""))
-        if sort is None or len(arguments) != 1 + ("{1}" in form):
+        sort, template = (_ON_TEXTS | _ON_ASCII).get(function, (None, ""))
+        if sort is None or len(arguments) != 1 + ("{1}" in template):
             raise Untranslatable(f"the function {function}")
         texts = list(map(self._text, arguments))
-        return self._on_ascii(texts * (function in _ON_ASCII), Value(sort, (form.format(*texts),)))
+        value = Value(sort, (template.format(*texts),))
+        return self._on_ascii(texts * (function in _ON_ASCII), value)
 
     def _matches(self, text: str, pattern: str, flags: str) -> Value:
         regex = portable(pattern, flags)

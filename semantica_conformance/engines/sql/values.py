@@ -24,7 +24,7 @@ class Sort(Enum):
 
     @property
     def types(self) -> tuple[str, ...]:
-        return self.value[1:]
+        return tuple(self.value[1:])
 
 
 class Value(NamedTuple):

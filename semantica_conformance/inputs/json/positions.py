@@ -7,7 +7,7 @@ from typing import Any
 
 from pyoxigraph import NamedNode, Quad
 
-from semantica_conformance.inputs.declarations import Declarations
+from semantica_conformance.inputs.declarations import Declarations, Record
 from semantica_conformance.inputs.json.contexts import Contexts
 from semantica_conformance.inputs.json.documents import is_prov_json, json_quads
 from semantica_conformance.inputs.json.values import listed, objects_in
@@ -56,8 +56,9 @@ def _prov_quads(document: Any, spans: Mapping[int, Span], _: Origin) -> Iterator
         return Written.of(keyword, arguments, spans[id(statement)])
 
     bundles = document.get("bundle", {})
+    records: list[Record] = []
     # Reading regroups the statements in place, and leaves nothing else in their containers.
-    for _quad in prov_json_quads(document, Declarations(records=(records := []))):
+    for _quad in prov_json_quads(document, Declarations(records=records)):
         pass
     statements = [
         written(keyword, statement)

@@ -53,7 +53,8 @@ def aligned(
 
 
 def prov_n_positions(name: str, content: bytes, wanted: Wanted) -> Iterator[Placed]:
-    declared = Declarations(records=(records := []))
+    records: list[Record] = []
+    declared = Declarations(records=records)
     for _ in prov_n_quads(content, declared):
         pass
     source = content.decode()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lxml import etree
 from pyoxigraph import Quad
 
-from semantica_conformance.inputs.declarations import Declarations
+from semantica_conformance.inputs.declarations import Declarations, Record
 from semantica_conformance.inputs.positions import Placed, Span, Text, Wanted, placed
 from semantica_conformance.inputs.xml.documents import PROV_ROOT, mend_tags, root_of
 from semantica_conformance.inputs.xml.tags import Feeder, tags_in
@@ -16,7 +16,7 @@ _IN_PROV = f"{{{PROV.iri}}}"
 
 def xml_positions(name: str, content: bytes, base: str, wanted: Wanted) -> Iterator[Placed]:
     root = root_of(content)
-    source = content.decode(root.getroottree().docinfo.encoding).removeprefix("\ufeff")
+    source = content.decode(root.getroottree().docinfo.encoding or "utf-8").removeprefix("\ufeff")
     elements, spans = list(root.iter("*")), _spans(source)
     if len(elements) != len(spans):  # an entity holds elements
         return iter(())
@@ -51,7 +51,8 @@ def _prov_quads(
         arguments = [part.tag.removeprefix(_IN_PROV) for part in statement]
         return Written.of(PROV_N_MAP[kind], arguments, spans[statement])
 
-    for _ in prov_xml_quads(root, Declarations(records=(records := []))):
+    records: list[Record] = []
+    for _ in prov_xml_quads(root, Declarations(records=records)):
         pass
     nested = f"{_IN_PROV}bundleContent"
     bundles = [

@@ -44,11 +44,11 @@ class Killer(Driver):
             if isinstance(step, Write):
                 writes.append(self._write(step, step.key or history.key, origin))
                 events.append(writes[-1])
-            elif isinstance(step, Kill) and step.delay is None:
-                self._kill()
-            elif isinstance(step, Kill):
+            elif isinstance(step, Kill) and step.delay is not None:
                 seconds = step.delay * median_low(self._seconds)
                 self._killing = self._timer.submit(self._kill, seconds)
+            elif isinstance(step, Kill):
+                self._kill()
             elif isinstance(step, Probe):
                 if self._killing or self._struck.is_set():
                     self._revive()

@@ -19,14 +19,15 @@ _MIDDLES = range(5, 60, 10)
 
 
 def _writes(chance: random.Random, waves: tuple[int, ...]) -> list[Racing]:
-    writes = [Racing(*map(Moment, chance.choice(_PERIODS)), wave=wave) for wave in waves]
+    periods = [(*chance.choice(_PERIODS), wave) for wave in waves]
+    writes = [Racing(Moment(first), Moment(last), wave=wave) for first, last, wave in periods]
     if waves.count(0) == 1:
         writes[0] = Racing(Moment(0), None)
         # Only one of three, so that a store without deletes still has a race.
         if waves.count(1) == 3 and chance.random() < 0.5:
             day = chance.randrange(10, 50, 10)
-            period = chance.choice([(Moment(day), Moment(day + 10))] * 2 + [(None, None)])
-            writes[3] = Racing(*period, deletes=True, wave=1)
+            start, end = chance.choice([(Moment(day), Moment(day + 10))] * 2 + [(None, None)])
+            writes[3] = Racing(start, end, deletes=True, wave=1)
     return writes
 
 
