@@ -119,6 +119,10 @@ class Engine(ABC):
     def select(self, query: str, *, default_graphs: Sequence[GraphName] | None = None) -> list[Row]:
         """For SPARQL that is no tree. `default_graphs` merge into its default graph."""
 
+    def for_deep_queries(self, graph: GraphName | None) -> "Engine":
+        """What to give a `select` on this graph whose subqueries nest many levels deep."""
+        return self
+
     @abstractmethod
     def opened(
         self, named: Sequence[GraphName], *, default: bool

@@ -21,6 +21,7 @@ from semantica_conformance.results.findings import Finding
 from tests.corpus import cases
 from tests.inputs.layouts import Lines, Turtle, with_usages
 from tests.inputs.support import PREFIXES, SAMPLES, prov_n
+from tests.inputs.test_prov_corpus import READABLE
 from tests.reports.support import ERROR, command, source
 from tests.support import needs_shared
 
@@ -103,7 +104,7 @@ def test_other_syntaxes_give_the_enclosing_expression_element_or_object(extensio
 @needs_shared
 def test_every_statement_of_the_public_corpus_has_a_place():
     step = 1 if "LAYOUTS" in os.environ else 7
-    readable = [case for case in (*cases(), *cases(rdf=False)) if case.verdict != "error"]
+    readable = [case for case in (*cases(), *READABLE) if case.verdict != "error"]
     lost = {
         case.name
         for case in readable[::step]

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from semantica_conformance.checks.examined import Examined
+from semantica_conformance.engines.embedded import EmbeddedSource
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.policy.configuration import Configuration, read_configuration
 from semantica_conformance.policy.judging import Judge
@@ -51,9 +52,8 @@ def test_severities_go_down_and_up():
     ],
 )
 def test_an_undecided_rule_counts_at_the_severity_it_is_given(rule, policy, verdict, strict):
-    result = Judge(policy, None).result(
-        "s", Examined([], [rule], [NotChecked(rule, "cut short")]), {}, None
-    )
+    found = Examined([], [rule], [NotChecked(rule, "cut short")])
+    result = Judge(policy, None).result("s", found, {}, None, EmbeddedSource())
     assert (result.verdict, result.strict_verdict) == (verdict, strict)
 
 

@@ -30,7 +30,7 @@ PROVEXT_CHAINS = {
 }
 # Only finds sooner what prov/merge/relation-subject.rq finds.
 REDUNDANT_CHECKS = {"tangled-relation"}
-# These can only make a history inconclusive, which no case can be. tests/history needs them.
+# These only make a history inconclusive, which no case can be. tests/history needs them.
 DOUBTS = {
     f"queries/history/{name}.rq"
     for name in ("generation", "invalidation", "implied-start", "implied-end")
@@ -127,10 +127,10 @@ def text(case):
 
 
 def a_case_fails(removal, likelihood):
-    """Tries the likeliest cases first. The one that fails must pass without the removal."""
+    """Tries the likeliest cases first. The one that does not pass must do so without the removal."""
     with removal:
         cases = sorted(CASES, key=likelihood, reverse=True)
-        failed = next((c for c in cases if result_of(c, Toolkit()).outcome is Outcome.FAILED), None)
+        failed = next((case for case in cases if not passes.__wrapped__(case)), None)
     return failed is not None and passes(failed)
 
 

@@ -90,6 +90,12 @@ class RemoteEngine(Engine):
     def comparable(self, answers: Sequence[Sequence[Row]]) -> bool:
         return self.dialect.keeps_labels or sum(map(has_blank_nodes, answers)) < 2
 
+    def for_deep_queries(self, graph: GraphName | None) -> Engine:
+        if self.dialect.nests_deeply:
+            return self
+        scope = Scope(listed=(graph,)) if graph else Scope(default=True)
+        return Copier(self.dialect, scope, vetted=False).whole(None)
+
     @contextmanager
     def opened(
         self, named: Sequence[GraphName], *, default: bool

@@ -53,7 +53,7 @@ RACES = Judge("unfit-races", "beyond-races", race_proofs)
 def wrong_answers(
     judge: Judge, scenario: str, group: Sequence[str], source: Engine, run: Run
 ) -> Reading:
-    select = partial(run.select, source)
+    select = partial(run.select, source if judge is IN_TURN else source.for_deep_queries(run.graph))
     filed = _require_filed(select, [*group, *map(shrunk, group)])
     _require_order(select, scenario)
     for row in select(query(judge.limits, scenario)) if judge.limits else ():
