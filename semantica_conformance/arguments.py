@@ -102,7 +102,8 @@ def _fits(value: Any, hint: Any) -> bool:
 def _described(hint: Any) -> str:
     origin, parts = get_origin(hint) or hint, get_args(hint)
     if origin in (Union, UnionType):
-        return " or ".join(_described(part) for part in parts if part is not NoneType)
+        kinds = (_described(part) for part in parts if part is not NoneType)
+        return " or ".join(dict.fromkeys(" or ".join(kinds).split(" or ")))
     if origin is Sequence:
         return f"{_described(parts[0])}, or a list of them"
     if origin is Mapping:

@@ -21,7 +21,12 @@ def command() -> None:
 @command.command()
 @click.argument("track")
 def schema(track: str) -> None:
-    """Print the JSON Schema of a track's messages, or the gauntlet's."""
+    """Print the JSON Schema of a track's messages, or the gauntlet's.
+
+    \b
+    Example:
+      semantica-conformance adapter schema 2.2 > messages.schema.json
+    """
     from semantica_conformance.harness.wire.schema import schema_of
     from semantica_conformance.tracks import load_track
 
@@ -44,6 +49,10 @@ def smoke(tracks: tuple[str, ...], subject_command: str, timeout: float) -> None
 
     With no TRACK, it tries the six and the gauntlet. Exits 0 if all that is offered works, 1 if
     the system fails, 2 if the adapter is broken, and 3 if a TRACK, or every one, is not offered.
+
+    \b
+    Example:
+      semantica-conformance adapter smoke gauntlet --subject-command "node store.mjs"
     """
     from semantica_conformance.harness import smoke as smoking
     from semantica_conformance.harness.entrants import Command
@@ -58,7 +67,12 @@ def smoke(tracks: tuple[str, ...], subject_command: str, timeout: float) -> None
 @command.command()
 @click.argument("subject", default="reference")
 def serve(subject: str) -> None:
-    """Be the adapter for a Python SUBJECT, named as for --subject."""
+    """Be the adapter for a Python SUBJECT, named as for --subject.
+
+    \b
+    Example:
+      semantica-conformance run --subject-command "semantica-conformance adapter serve reference"
+    """
     from semantica_conformance.harness.wire import serving
 
     serving.serve(subject)

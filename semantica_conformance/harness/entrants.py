@@ -1,5 +1,6 @@
 """A subject's part in one track, as plain data: the parent process never imports a subject."""
 
+import os
 import shlex
 import shutil
 from collections.abc import Iterable, Sequence
@@ -12,6 +13,9 @@ from semantica_conformance.subjects import Subject
 SOME_COMMAND = "COMMAND"
 """Stands for a command, which evidence does not record: it may hold a password."""
 
+Words = str | Sequence[str | os.PathLike[str]]
+"""A command line, or its words."""
+
 
 @dataclass(frozen=True)
 class Command:
@@ -20,7 +24,7 @@ class Command:
     words: tuple[str, ...]
 
     @classmethod
-    def parse(cls, command: str | Sequence[str]) -> "Command":
+    def parse(cls, command: Words) -> "Command":
         try:
             words = shlex.split(command) if isinstance(command, str) else list(map(str, command))
         except ValueError as error:
@@ -45,7 +49,7 @@ class Entrant:
 
 
 def chosen_subject(
-    subject: str | type | None, command: str | Sequence[str] | None, default: str = "reference"
+    subject: str | type | None, command: Words | None, default: str = "reference"
 ) -> str | type | Command:
     if command is None:
         return default if subject is None else subject

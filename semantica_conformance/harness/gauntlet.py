@@ -13,7 +13,7 @@ from semantica_conformance.arguments import checked
 from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import replacing
 from semantica_conformance.harness.baselines import GateBaseline
-from semantica_conformance.harness.entrants import Command, chosen_subject, naming
+from semantica_conformance.harness.entrants import Command, Words, chosen_subject, naming
 from semantica_conformance.harness.gauntlet_reports import dataset_report, default_report
 from semantica_conformance.harness.judging import gate
 from semantica_conformance.harness.running import record, require_offered
@@ -37,7 +37,7 @@ _PROGRAMS = {"perseus-vault": perseus_vault, "mariadb": mariadb}
 def gauntlet(
     subject: str | type | None = None,
     *,
-    subject_command: str | Sequence[str] | None = None,
+    subject_command: Words | None = None,
     binary: _File | None = None,
     dataset: _File | None = None,
     level: str | None = None,

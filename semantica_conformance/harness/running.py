@@ -17,7 +17,7 @@ from semantica_conformance.evidence.document import Evidence, Record
 from semantica_conformance.evidence.runs import Run, Status
 from semantica_conformance.harness.background import Background, in_background
 from semantica_conformance.harness.baselines import GateBaseline
-from semantica_conformance.harness.entrants import Command, Entrant, chosen_subject, naming
+from semantica_conformance.harness.entrants import Command, Entrant, Words, chosen_subject, naming
 from semantica_conformance.harness.isolation import Stopped, isolated_call, log_in, with_last_words
 from semantica_conformance.harness.judging import examine
 from semantica_conformance.harness.planning import plan_runs
@@ -41,7 +41,7 @@ _MOST_LISTED = 40
 def run(
     *tracks: str,
     subject: str | type | None = None,
-    subject_command: str | Sequence[str] | None = None,
+    subject_command: Words | None = None,
     data_dir: str | os.PathLike[str] | None = None,
     out: str | os.PathLike[str] | None = None,
     sample: int | None = None,

@@ -40,7 +40,7 @@ def assert_same_on(server, evidence, folder):
     path = folder / "evidence.trig"
     evidence.write(path)
     server.load(path)
-    expected, found = gate(evidence.source), gate(endpoint=server.url)
+    expected, found = gate(path), gate(endpoint=server.url)
     unexpected = [
         each for each in _comparable(found.gates) if each not in _comparable(expected.gates)
     ]

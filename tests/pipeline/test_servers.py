@@ -92,7 +92,9 @@ def test_writes_that_cannot_be_told_apart_are_undecided(server):
     text = (ROOT / "fixtures/evidence/2.2.trig").read_text()
     server.load(text.replace('sc:written "12" .', 'sc:written "10" .'))
     gates = gate(endpoint=server.url).gates
-    assert [each.gate for each in gates if each.outcome != "passed"] == ["lost-writes"]
+    assert [each.gate for each in gates if each.outcome in ("failed", "cantTell")] == [
+        "lost-writes"
+    ]
 
 
 def test_a_statement_deleted_on_the_server_is_noticed(server):

@@ -1,6 +1,7 @@
 """Each remedy, applied as it is worded, ends its finding and brings no other."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -141,8 +142,9 @@ def mended_by_its_report(path):
 
 
 @needs_shared
-def test_a_real_export_is_made_valid_in_one_round_from_its_report(tmp_path):
-    copy = tmp_path / "export.ttl"
+def test_a_real_export_is_made_valid_in_one_round_from_its_report(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    copy = Path("export.ttl")
     copy.write_bytes((SHARED / "semantica" / "prov-manager.ttl").read_bytes())
     assert validate(copy).verdict == "invalid"
     assert mended_by_its_report(copy).verdict == "valid"

@@ -132,7 +132,7 @@ class NeverCurrent(LexicalRetriever):
 class DropsOffsets(LexicalRetriever):
     """Reads a question's 12:00+05:30 as 12:00Z."""
 
-    fails = ("stale-hits", "future-hits", "missed-answers")
+    fails = ("stale-hits", "future-hits", "missed-answers", "misranked-answers")
 
     def retrieve_facts(self, question: str, at: datetime, limit: int) -> list[str]:
         return super().retrieve_facts(question, at.replace(tzinfo=UTC), limit)
