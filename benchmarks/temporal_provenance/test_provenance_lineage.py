@@ -5,8 +5,8 @@ import pytest
 from semantica_conformance.harness.running import run
 
 LINEAGES = ["provenance-chain", "varied-lineage", "fever"]
-CONCURRENT = ["concurrent-writes"]
-READS = ["reads-between-writes"]
+CONCURRENT = ["concurrent-writes/concurrent"]
+READS = ["reads-between-writes/reads"]
 CONTENT = ["varied-lineage"]
 TAMPERED = ["tampered-entries"]
 

@@ -211,14 +211,15 @@ class Terms:
 
 def of_kind(node: Variable, kind: NamedNode) -> Expression:
     blank, literal = call("ISBLANK", node), call("ISLITERAL", node)
+    # A triple term is none of the three. Some stores take isIRI to be true of every subject.
+    iri = call("&&", call("ISIRI", node), call("!", blank), call("!", literal))
     return {
-        # Some stores take isIRI to be true of every subject, blank or not.
-        SH.IRI: call("&&", call("!", blank), call("!", literal)),
+        SH.IRI: iri,
         SH.BlankNode: blank,
         SH.Literal: literal,
-        SH.BlankNodeOrIRI: call("!", literal),
+        SH.BlankNodeOrIRI: call("||", blank, iri),
         SH.BlankNodeOrLiteral: call("||", blank, literal),
-        SH.IRIOrLiteral: call("!", blank),
+        SH.IRIOrLiteral: call("||", iri, literal),
     }[kind]
 
 

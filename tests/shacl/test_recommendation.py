@@ -83,3 +83,11 @@ def test_a_store_that_rewrites_literals_leaves_the_answer_open():
     assert [finding.focus for finding in outcome.findings] == [EX.b]
     [entry] = outcome.not_checked
     assert "how a literal was written" in entry.reason
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ["IRI", "BlankNode", "Literal", "BlankNodeOrIRI", "BlankNodeOrLiteral", "IRIOrLiteral"],
+)
+def test_a_triple_term_is_of_no_node_kind(kind):
+    assert failing(f"sh:nodeKind sh:{kind}", triple="<<( :a :b :c )>>") == ["triple"]

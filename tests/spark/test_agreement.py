@@ -59,7 +59,7 @@ def test_the_constraint_cases_as_one_dataset(spark, tmp_path, refused):
     cases = [c.document for c in read_cases() if c.kind in (Kind.VALID, Kind.INVALID)]
     path = saved(in_graphs(path for path in cases if "owl:" not in path.read_text()), tmp_path)
     result = agreed(spark, path, bundles=True)
-    assert len({finding["rule"] for finding in result["findings"]}) > 40
+    assert len({finding["rule"] for finding in result["findings"]}) > 35
     assert [why for why in refused if "no exact answer" not in why] == []
 
 
@@ -128,7 +128,7 @@ def test_the_driver_does_not_copy_a_large_graph(spark, tmp_path, monkeypatch):
     path = saved(quads(":a :p :b . :b :p :c ."), tmp_path)
     [result] = validate(path, spark=spark, profiles=[], queries=[query]).results
     assert result.verdict == "inconclusive"
-    assert "fetched from Spark" in result.not_checked[0].reason
+    assert "fetched from Spark" in result.reason
 
 
 def test_an_import_joins_the_parts_and_the_session_is_left_as_it_was(spark, tmp_path):

@@ -127,7 +127,7 @@ def text(case):
 
 
 def a_case_fails(removal, likelihood):
-    """Tries the likeliest cases first. The one that does not pass must do so without the removal."""
+    """Tries the likeliest cases first. The one that stops passing must pass without the removal."""
     with removal:
         cases = sorted(CASES, key=likelihood, reverse=True)
         failed = next((case for case in cases if not passes.__wrapped__(case)), None)
