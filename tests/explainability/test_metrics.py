@@ -4,12 +4,12 @@ from statistics import fmean, stdev
 
 import pytest
 
+from examples.explainer import MyExplainer
 from semantica_conformance.datasets import Document, Rationale, Span
 from semantica_conformance.harness.judging import gate
 from semantica_conformance.subjects.reference.explainability import ReferenceExplainer
 from semantica_conformance.tracks.explainability_3_1.rationales import given, mark_rationales
 from tests.explainability.support import careless, evidence_of, generated_trials, judged, values
-from tests.patterns.support import documented_class
 
 
 def test_factor_metrics_equal_a_plain_calculation():
@@ -107,7 +107,7 @@ def test_malformed_spans_cannot_pass(tmp_path, old, new):
 
 
 def test_the_documented_explainer_passes_the_factor_gates():
-    subject = documented_class("track-3.1.md", "MyExplainer")
+    subject = MyExplainer
     scorecard = judged(subject, *generated_trials(10).values())
     assert {each.value for each in scorecard.gates if each.gate != "rationale-f1"} == {1}
     assert scorecard.find("rationale-f1").value > values(scorecard)["every-token-f1"]

@@ -1,7 +1,6 @@
 """Small workloads and scripted detectors for track 2.3, and its metrics in plain Python."""
 
 import random
-import re
 from dataclasses import replace
 from functools import cache, partial
 
@@ -106,10 +105,3 @@ def assert_same_on_server(evidence, server, folder):
         assert theirs.value == pytest.approx(ours.value, abs=1e-9), theirs
         assert len(theirs.witness) == len(ours.witness), theirs
         assert replace(theirs, value=ours.value, witness=ours.witness) == ours
-
-
-def documented_class(page, name):
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
-    namespace = {"__name__": "documented"}
-    exec(code, namespace)
-    return namespace[name]

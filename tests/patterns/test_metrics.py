@@ -5,13 +5,13 @@ from datetime import date
 import numpy as np
 import pytest
 
+from examples.detector import MyDetector
 from semantica_conformance.harness.judging import gate
 from semantica_conformance.tracks.patterns_2_3 import backgrounds, planting, scans
 from semantica_conformance.tracks.patterns_2_3.protocol import Pattern, PatternKind
 from tests.patterns.support import (
     Sloppy,
     answering,
-    documented_class,
     evidence_of,
     generated_trials,
     judged,
@@ -201,5 +201,5 @@ def test_malformed_evidence_cannot_pass(tmp_path, old, new):
 
 
 def test_the_documented_detector_finds_some_spikes():
-    subject = documented_class("track-2.3.md", "MyDetector")
+    subject = MyDetector
     assert 0 < judged(subject, generated_trials()["anomalies"]).find("anomaly-f1").value < 0.7

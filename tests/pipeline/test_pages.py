@@ -12,7 +12,7 @@ import pytest
 from scripts import generate_scorecard_tables
 from semantica_conformance.reports import render
 from semantica_conformance.results.scorecards import GateResult, Outcome, Scorecard
-from tests.pipeline.test_mutants import MUTANTS
+from semantica_conformance.tracks import load_track, numbered_tracks
 from tests.support import ROOT, needs_extra
 
 SCORECARD = (ROOT / "docs" / "scorecard.md").read_text("utf-8")
@@ -62,11 +62,13 @@ def test_no_reproduction_needs_this_toolkit():
     assert files and not [path for path in files if "semantica_conformance" in path.read_text()]
 
 
-def test_every_mutant_is_listed_with_its_gates():
-    rows = (ROOT / "docs" / "tracks.md").read_text("utf-8").splitlines()
-    for mutant in (each for mutants in MUTANTS.values() for each in mutants):
-        (row,) = [row for row in rows if f"`{mutant.__name__}`" in row]
-        assert all(f"`{gate}`" in row for gate in mutant.fails), mutant
+@pytest.mark.parametrize("track", numbered_tracks())
+def test_a_track_s_page_has_every_gate(track):
+    page = (ROOT / "docs" / f"track-{track}.md").read_text("utf-8")
+    if track == "3.2":  # which shares its guards
+        page += (ROOT / "docs" / "track-2.2.md").read_text("utf-8")
+    gates = {each.name for kind in load_track(track).kinds for each in kind.metrics if each.gated}
+    assert gates <= set(re.findall("`(.+?)`", page))
 
 
 def test_the_script_replaces_the_tables_and_keeps_the_prose(tmp_path, monkeypatch):
