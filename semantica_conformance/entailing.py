@@ -16,7 +16,7 @@ from semantica_conformance.checks.inconsistent import fault_of
 from semantica_conformance.checks.surroundings import Surroundings
 from semantica_conformance.checks.wording import Wording
 from semantica_conformance.engines.gathering import Inputs, gather
-from semantica_conformance.errors import ConformanceError, IncompleteAnswer
+from semantica_conformance.errors import ConformanceError
 from semantica_conformance.files import replacing
 from semantica_conformance.inputs.overwriting import require_apart
 from semantica_conformance.inputs.reading import Document
@@ -99,11 +99,8 @@ def entail(
         exclude=several(exclude),
         merge=True,
     )
-    for unopened in gathered.unopened:
-        try:
-            unopened.open()
-        except IncompleteAnswer as error:
-            raise ConformanceError(f"{unopened.name}: {error}") from None
+    for name, why in gathered.unopened.items():
+        raise ConformanceError(f"{name}: {why}")
     [pending] = gathered.sources
     source = pending.open()
     imports = Library(given, [pending], reader).imports_of(source, source.graphs(), pending)

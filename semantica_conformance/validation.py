@@ -161,7 +161,7 @@ class Validator:
         return Library(self.ontologies, gathered.sources, reader)
 
     def results(self, gathered: Gathered, library: Library) -> ValidationResult:
-        results = (self._result(one, library) for one in (*gathered.sources, *gathered.unopened))
+        results = (self._result(one, library) for one in gathered.everything())
         return ValidationResult(tuple(results), self.judge.policy, gathered.passed_over)
 
     def _result(self, pending: Pending, library: Library) -> SourceResult:

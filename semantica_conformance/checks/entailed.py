@@ -94,7 +94,7 @@ class Entailed:
     def traced(self, fault: Fault) -> Fault:
         """A fault of `source`, in the user's own statements and names."""
         origins = self._origins.get(fault.graph)
-        if not origins or origins.keys().isdisjoint((*fault.witness, *fault.knot)):
+        if not origins or origins.keys().isdisjoint((*fault.witness, *fault.knot, *fault.others)):
             return fault
         consequences = self._consequences[fault.graph]
         shown = [(triple, origins.get(triple, triple)) for triple in fault.witness]
@@ -122,13 +122,18 @@ class Entailed:
         for n, (s, p, o) in enumerate(derived[:_MOST_NOTES]):
             values |= {f"s{n}": own(s), f"p{n}": "a" if p == RDF.type else p, f"o{n}": own(o)}
             notes.append(f"It follows that {{s{n}}} {{p{n}}} {{o{n}}}.")
-        knot = (origins.get(triple, triple) for triple in fault.knot)
+
+        def stated(triples: Sequence[Triple]) -> tuple[Triple, ...]:
+            found = (origins.get(triple, triple) for triple in triples)
+            return tuple(triple for triple in found if isinstance(triple, Triple))
+
         return replace(
             fault,
             focus=own(fault.focus),
             witness=witness,
             values=values,
-            knot=tuple(triple for triple in knot if isinstance(triple, Triple)),
+            knot=stated(fault.knot),
+            others=stated(fault.others),
             notes=(*fault.notes, *notes, *[rules_used(rules)] * bool(rules)),
         )
 

@@ -12,7 +12,7 @@ from pyoxigraph import Triple
 from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.rdf.vocabulary import RDF
-from semantica_conformance.reasoning.asking import Answer, Asker
+from semantica_conformance.reasoning.asking import Asker
 from semantica_conformance.results.timelines import Timeline
 
 _LABEL = re.compile(r"_:\S+")
@@ -36,6 +36,8 @@ class Fault:
     timeline: Timeline | None = None
     """Its labels have such blanks too."""
     unlisted: int = 0
+    others: tuple[Triple, ...] = ()
+    """Statements that show the same fault, beside those of the witness."""
 
 
 class Doubt(NamedTuple):
@@ -61,8 +63,11 @@ def faults_of(check: Check, asker: Asker) -> list[Fault]:
     every_side = "explains" in check.header
     faults = []
     for rows in grouped(answer.rows, check.variables):
-        row, witness = rows[0], _witness(answer, rows, every_side=every_side)
-        faults.append(Fault(check, asker.graph_of(row), row["focus"], witness, row))
+        row, matches = rows[0], list(map(answer.witness, rows))
+        witness = _witness(matches, every_side=every_side)
+        faults.append(fault := Fault(check, asker.graph_of(row), row["focus"], witness, row))
+        if len(matches) > 1:
+            fault.others = tuple({t for match in matches for t in match.values()} - {*witness})
     if unlisted:
         faults[-1].unlisted = unlisted
     return faults
@@ -77,9 +82,8 @@ def grouped(rows: Iterable[Row], variables: Sequence[str]) -> Iterator[list[Row]
     return iter(groups.values())
 
 
-def _witness(answer: Answer, rows: Sequence[Row], *, every_side: bool) -> tuple[Triple, ...]:
+def _witness(matches: list[dict[str, Triple]], *, every_side: bool) -> tuple[Triple, ...]:
     """The statements of the plainest row or, for a clash, of one row for each side."""
-    matches = [answer.witness(row) for row in rows]
     if len(matches) > 1:
         matches.sort(key=_preference)
     shown: set[str] = set()

@@ -107,11 +107,11 @@ class Unifier:
     ) -> Fault:
         stated = [_key_statements(answer, row) for row in rows]
         witness = tuple(dict.fromkeys(chain.from_iterable(stated[:_MOST_CONFLICTS_SHOWN])))
-        unshown = len(set(chain.from_iterable(stated))) - len(witness)
+        others = tuple(set(chain.from_iterable(stated)) - set(witness))
         terms = [self.find(graph, row["term"]) for row in rows]
         values = {**rows[0], "terms": terms}
         focus = self.find(graph, rows[0]["focus"])
-        return Fault(check, graph, focus, witness, values, unshown=unshown)
+        return Fault(check, graph, focus, witness, values, unshown=len(others), others=others)
 
     def explained(self, fault: Fault) -> Fault:
         """The fault, with the statements that caused the merges it rests on."""

@@ -34,7 +34,7 @@ class Wording:
         own = [filled(note, values, self._words) for note in fault.notes]
         notes = tuple(dict.fromkeys([*self._why_typed(fault), *own]))
         focus, witness = fault.focus, fault.witness
-        extent = Extent(fault.focus, fault.knot or fault.witness)
+        extent = Extent(fault.focus, fault.knot or fault.witness, fault.others)
         drawn = fault.timeline and fault.timeline.labelled(lambda t: filled(t, values, self._words))
         stated = rule, rule.severity, focus, message, witness, fault.graph, notes
         remedy = None if (fix := fault.check.header.get("remedy")) == rule.remedy else fix

@@ -7,7 +7,7 @@ that is written last. Format 1 had an Oxigraph store in place of each file.
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -49,6 +49,8 @@ class StoredDocument:
     """IRIs, and labels after `_:`. Format 1 has none."""
     origins: Sequence[dict[str, Any]] = ()
     """The files that it was loaded from, in which findings are located while they last."""
+    unopened: str | None = None
+    """Why a file that could hold a fault, such as an archive, was not read."""
 
     @property
     def bundles(self) -> set[NamedNode | BlankNode]:
@@ -75,8 +77,8 @@ class DiskStore:
         if self._lock:
             self._lock.release()
 
-    def load(self, documents: Sequence[Document]) -> None:
-        """Replace the store's content with these documents."""
+    def load(self, documents: Sequence[Document], unopened: Mapping[str, str]) -> None:
+        """Replace the store's content with these documents, and a note of those not opened."""
         # A mistyped name must not cost what took long to load.
         for document in documents:
             if document.path and not local_path(document.path).exists():
@@ -92,7 +94,10 @@ class DiskStore:
             self._write_manifest(None)
             shutil.rmtree(self._folder / _DOCUMENTS, ignore_errors=True)
             (self._folder / _DOCUMENTS).mkdir()
-            self._write_manifest([self._load_one(d, str(n)) for n, d in enumerate(documents)])
+            stored = [self._load_one(d, str(n)) for n, d in enumerate(documents)]
+            for name, why in unopened.items():
+                stored.append(StoredDocument(name, str(len(stored)), 0, {}, unopened=why))
+            self._write_manifest(stored)
 
     @contextmanager
     def _locking(self, *, to_write: bool) -> Iterator[None]:

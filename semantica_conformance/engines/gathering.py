@@ -68,13 +68,17 @@ class Pending:
 @dataclass
 class Gathered:
     sources: list[Pending] = field(default_factory=list)
-    unopened: list[Pending] = field(default_factory=list)
-    """Archives and the like, each of which is inconclusive."""
+    unopened: dict[str, str] = field(default_factory=dict)
+    """Archives and the like, each with why it is inconclusive."""
     passed_over: dict[str, str] = field(default_factory=dict)
     store: DiskStore | None = None
     engine: str = "auto"
     """What its documents are loaded into."""
     cluster: ExitStack | None = None
+
+    def everything(self) -> list[Pending]:
+        doubts = (_refused(name, IncompleteAnswer(why)) for name, why in self.unopened.items())
+        return [*self.sources, *doubts]
 
     def close(self) -> None:
         if self.cluster:
@@ -127,7 +131,7 @@ def gather(
         sources = merged(sources, engine)
     if store is not None and (not inputs or any(one.document for one in sources)):
         found.store = DiskStore(store)
-        sources = _stored(sources, found.store)
+        sources = _stored(sources, found.store, found.unopened)
     found.sources = merged(sources, engine) if merge else sources
     return found
 
@@ -254,8 +258,7 @@ def _expanded(
         found.passed_over |= {str(left.path): f"it {left.reason}" for left in listing.skipped}
         found.passed_over |= dict.fromkeys(map(str, listing.excluded), "it is excluded")
         for inner, reason in listing.unopened:
-            advice = f"it {reason}, or leave it out with --exclude"
-            found.unopened.append(_refused(str(inner), IncompleteAnswer(advice)))
+            found.unopened[str(inner)] = f"it {reason}, or leave it out with --exclude"
         yield from (_of_document(reader(each), found.engine) for each in listing.documents)
         if not (listing.documents or listing.unopened):
             others = " that is not excluded" * bool(listing.excluded)
@@ -273,9 +276,13 @@ def _refused(name: str, error: ConformanceError) -> Pending:
     return Pending(name, refuse)
 
 
-def _stored(sources: Sequence[Pending], store: DiskStore) -> list[Pending]:
+def _stored(
+    sources: Sequence[Pending], store: DiskStore, unopened: dict[str, str]
+) -> list[Pending]:
     if documents := [one.document for one in sources if one.document]:
-        store.load(documents)
+        store.load(documents, unopened)
+    stored = store.documents()
+    unopened |= {d.name: d.unopened for d in stored if d.unopened}
     parts = {one.name: one.parts for one in sources}
     origins = {one.name: one.origins for one in sources}
     return [
@@ -286,5 +293,6 @@ def _stored(sources: Sequence[Pending], store: DiskStore) -> list[Pending]:
             parts=parts.get(d.name, ()),
             loaded_from=origins.get(d.name) or [Origin(**saved) for saved in d.origins],
         )
-        for d in store.documents()
+        for d in stored
+        if not d.unopened
     ] + [one for one in sources if not one.document]

@@ -26,9 +26,19 @@ _SHAPE_EXTENSIONS = {".shex", ".shaclc", ".shc"}  # these begin as Turtle does
 
 _PROV_KEY = rb'"((prov|time):\w+|http://www.w3.org/(ns/prov|2006/time)#\w+|was[A-Z]\w+|used)"\s*:'
 _SIGNS_OF_A_GRAPH = (
-    rb"""xmlns[\w:.-]*\s*=\s*["'](http://www.w3.org/(ns/prov|1999/02/22-rdf-syntax-ns)#|&rdf;)"""
+    rb"""(xmlns[\w:.-]*\s*=|<!ENTITY\s+\S+)\s*["']"""
+    rb"(http://www.w3.org/(ns/prov|1999/02/22-rdf-syntax-ns)#|&rdf;)"
     rb'|"@(context|graph)"\s*:|"prefix"\s*:\s*\{|"prov:\w+"\s*:'
     rb'|"http://www.w3.org/(ns/prov|2006/time)#\w+"'
+)
+# With no prefixes, it begins with its statements: a kind, an identifier and their attributes.
+_BARE_PROV_JSON = (
+    rb'\s*\{\s*"(entity|activity|agent|bundle|used|was[A-Z]\w+|actedOnBehalfOf|hadMember|\w+Of)"'
+    rb'\s*:\s*\{\s*"[^"]*"\s*:[\s\[]*\{'
+)
+_PROV_IN_A_MANIFEST = (
+    _PROV_KEY + rb'|"http://www.w3.org/(ns/prov|2006/time)#"'
+    rb'|"(@?type|rdf:type)"\s*:[^:{}]*?"(prov:|http://www.w3.org/ns/prov#)'
 )
 # An @id is common in plain JSON. With no context, it needs a key that is PROV's or is expanded.
 _NODE_AND_PROPERTY = (rb'"@id"\s*:', rb'"\w++:[^"\s]*+"\s*:[\s\[]*+\{\s*+"@|' + _PROV_KEY)
@@ -70,12 +80,16 @@ def is_document(path: Path) -> bool:
             if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
                 head = head.decode("utf-16", "ignore").encode()
                 stream = stream_of([head])
-            return _holds_a_graph(head, stream, extension)
+            if _holds_a_graph(head, stream, extension):
+                return True
     except (OSError, SyntaxError) as error:
         if is_shared:
             return True
         cause = error.msg if isinstance(error, SyntaxError) else error.strerror
         raise Unopened(f"cannot be read: {cause}") from error
+    if extension == ".prov" and not is_sidecar:
+        raise Unopened("is named as PROV, but its syntax does not show. Give it its extension")
+    return False
 
 
 def _require_readable(head: bytes, extension: str) -> None:
@@ -108,9 +122,12 @@ def _holds_a_graph(head: bytes, stream: BufferedReader, extension: str) -> bool:
 def _shows_signs(head: bytes, stream: BufferedReader, family: Family | None) -> bool:
     # cwltool's manifest only lists the files beside it, under a context that is not at hand.
     is_manifest = family is Family.JSON and _RESEARCH_OBJECT_CONTEXT in head
+    if re.match(_BARE_PROV_JSON, head):
+        return True
     lacking = set(_NODE_AND_PROPERTY)
-    for block in blocks_of_lines(stream):
-        if re.search(_PROV_KEY if is_manifest else _SIGNS_OF_A_GRAPH, block):
+    for escaped in blocks_of_lines(stream):
+        block = escaped.replace(b"\\/", b"/")
+        if re.search(_PROV_IN_A_MANIFEST if is_manifest else _SIGNS_OF_A_GRAPH, block):
             return True
         if family is Family.JSON and not is_manifest:
             lacking = {sign for sign in lacking if not re.search(sign, block)}
@@ -123,4 +140,4 @@ def _parses(head: bytes, stream: BufferedReader) -> bool:
     try:
         return next(quads, None) is not None
     except (SyntaxError, MemoryError):
-        return re.match(rb"(\s|#.*+)*+(<\w++:[^<>]*+>|_:\S++)\s*+<\w++:", head) is not None
+        return re.match(rb"(\s|#.*+)*+(<\w++:[^<>]*+>|_:\S++)\s*+(<\w++:|a\s)", head) is not None

@@ -67,7 +67,7 @@ class Identifier:
         if finding.rule.profile == "vocabulary":
             return ()  # the finding is about a term, and its witness is only a sample
         extent = finding.extent or Extent(finding.focus, finding.witness)
-        texts = list(map(self._name, extent.statements))
+        texts = list(map(self._name, {*extent.statements, *extent.others}))
         texts += (self._described(n, finding.graph, _MOST_OWNERS) for n in _described_by(finding))
         return tuple(sorted(_digest(text)[:_DIGEST_LENGTH] for text in texts))
 

@@ -16,6 +16,7 @@ from semantica_conformance.engines.base import Engine
 from semantica_conformance.engines.gathering import Pending
 from semantica_conformance.engines.scope import Graphs, scopes
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.files import shown
 from semantica_conformance.inputs.blank_nodes import apart
 from semantica_conformance.inputs.origins import Origin
 from semantica_conformance.inputs.reading import Document
@@ -328,7 +329,7 @@ def _path_of(iri: str) -> Path | None:
 def _portable(iri: str, folders: Sequence[Path]) -> str:
     """A relative import as it was written, since a certificate must hold anywhere."""
     if (path := _path_of(iri)) is None:
-        return iri or "a blank node"
+        return shown(iri) if re.search("[@?]", iri) else iri or "a blank node"
     inner = (path.relative_to(folder) for folder in folders if path.is_relative_to(folder))
     return next(inner, Path(path.name)).as_posix()
 

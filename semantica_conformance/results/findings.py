@@ -72,6 +72,8 @@ class Extent:
     focus: Term
     statements: tuple[Triple, ...]
     """The witness and, if it is a cycle, every cycle that joins it."""
+    others: tuple[Triple, ...] = ()
+    """What else shows the same fault, in no order."""
 
 
 @dataclass(frozen=True, slots=True)

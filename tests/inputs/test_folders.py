@@ -94,12 +94,34 @@ def test_a_fault_is_found_whatever_the_files_name(name, extension, save, tmp_pat
         '{"@id": "urn:a", "wasDerivedFrom": "urn:a"}',
         '{"@id": "urn:a", "urn:b": [{"@value": 1}]}',
         MANIFEST % '"prov:wasDerivedFrom": {"@id": "a"}',
+        MANIFEST % '"@type": ["prov:Entity", "prov:Activity"]',
+        MANIFEST % '"a": {"@context": {"p": "http://www.w3.org/ns/prov#"}}',
+        r'[{"@type": ["http:\/\/www.w3.org\/ns\/prov#Entity"]}]',
+        '{"entity": {"a": {}}, "activity": {"a": {}}}',
+        '<!DOCTYPE r:RDF [<!ENTITY r "http://www.w3.org/1999/02/22-rdf-syntax-ns#">]>'
+        '<r:RDF xmlns:r="&r;"/>',
+        "<urn:a b> a <urn:c> .",
         '[{"@type": ["http://www.w3.org/ns/prov#Entity"]}]',
     ],
 )
 def test_what_begins_as_rdf_is_a_document_even_if_broken(content, save, tmp_path):
     path = save("a.txt", content)
     assert list_folder(tmp_path).documents == [path]
+
+
+def test_a_file_named_as_prov_is_never_skipped(save, tmp_path):
+    save("a.prov", "entity(ex:a)")
+    assert names(list_folder(tmp_path).unopened) == ["a.prov"]
+
+
+@pytest.mark.parametrize("merge", [False, True])
+def test_a_store_remembers_what_was_not_opened(merge, save, tmp_path):
+    for name, content in {"a.ttl": VALID, "b.ttl": VALID, "c.zip": b"PK\3\4"}.items():
+        save(f"data/{name}", content)
+    options = {"store": tmp_path / "store", "merge": merge}
+    for result in validate(tmp_path / "data", **options), validate(**options):
+        [doubt] = (each for each in result.results if each.verdict != "valid")
+        assert (doubt.verdict, Path(doubt.source).name) == ("inconclusive", "c.zip")
 
 
 OTHERS = {

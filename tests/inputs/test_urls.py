@@ -107,3 +107,13 @@ def test_a_stray_url_is_echoed_without_its_secret(words):
         outcome = CliRunner().invoke(main, [*words, url])
         assert outcome.exit_code == 2 and SECRET not in outcome.output
         assert "example.org" in outcome.output
+
+
+def test_a_certificate_does_not_repeat_the_password_of_an_import(tmp_path):
+    data, page = tmp_path / "a.nt", tmp_path / "certificate.html"
+    data.write_text(
+        "<urn:a> <http://www.w3.org/2002/07/owl#imports> <https://u:s3cr@example.org/a?k=s3cr> .\n"
+        "<urn:a> <http://www.w3.org/ns/prov#used> <urn:b> .\n"
+    )
+    assert not certify(data, output=page)
+    assert "https://example.org/a" in page.read_text() and SECRET not in page.read_text()

@@ -65,6 +65,27 @@ def test_counts_are_respected():
     assert (len(result.findings), len(result.baselined)) == (1, 2)
 
 
+def stamp(year):
+    return f'"{year}-01-01T00:00:00Z"^^<http://www.w3.org/2001/XMLSchema#dateTime>'
+
+
+@pytest.mark.parametrize(
+    ("accepted", "added"),
+    [
+        (
+            f":a prov:startedAtTime {stamp(2020)}, {stamp(2021)}, {stamp(2022)} .",
+            f":a prov:startedAtTime {stamp(2023)} .",
+        ),
+        (":c a prov:EmptyCollection ; prov:hadMember :a .", ":c prov:hadMember :b ."),
+        (":a a prov:Entity . :x prov:wasGeneratedBy :a .", ":y prov:wasGeneratedBy :a ."),
+    ],
+)
+def test_a_new_statement_is_new_though_the_witness_leaves_it_out(accepted, added):
+    accept(turtle(DATA, accepted))
+    assert judged().verdict is Verdict.VALID
+    assert judged(turtle(DATA, accepted, added)).verdict is Verdict.INVALID
+
+
 def as_format_1(*findings):
     listed = [{"source": str(DATA), "count": 1, **finding} for finding in findings]
     kind = "semantica-conformance baseline"

@@ -106,7 +106,7 @@ def test_a_newer_format_asks_for_an_upgrade(tmp_path):
 
 def test_a_store_in_use_is_refused_and_left_as_it_is(tmp_path):
     first = DiskStore(tmp_path)
-    first.load([Document(BROKEN)])
+    first.load([Document(BROKEN)], {})
     second = run_command("validate", SOUND, "--store", tmp_path)
     assert (second.returncode, "is in use" in second.stderr) == (2, True)
     with pytest.raises(ConformanceError, match="is in use"):

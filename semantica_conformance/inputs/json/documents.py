@@ -9,6 +9,7 @@ from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
+from semantica_conformance.files import shown
 from semantica_conformance.inputs.declarations import Declarations
 from semantica_conformance.inputs.json import prov_json_ld
 from semantica_conformance.inputs.json.contexts import Contexts
@@ -62,6 +63,7 @@ def json_quads(
     except SyntaxError as error:
         if "remote context" in error.msg and contexts.missing:
             url = contexts.missing[0]
+            url = shown(url) if "@" in url else url
             cause = (
                 "is remote, and reading makes no network request. Download it and pass"
                 if url.startswith(("http:", "https:"))

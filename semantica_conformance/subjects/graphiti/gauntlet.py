@@ -74,12 +74,13 @@ class TemporalEdges:
         return [each.fact for each in found]
 
     async def bitemporal(self, key: Key, known: datetime, valid: datetime) -> list[str]:
-        # An edge's end is known from when it expired, which no date filter can say.
+        # An edge's end is known from when it expired or was made, which no date filter can say.
         return [
             each.fact
             for each in await self._edges(key)
             if _is_by(each.created_at, known) and _is_by(each.valid_at, valid)
-            if not (_is_by(each.expired_at, known) and _is_by(each.invalid_at, valid))
+            if not _is_by(each.invalid_at, valid)
+            or not _is_by(each.expired_at or each.created_at, known)
         ]
 
     async def recall(self, words: str, now: datetime) -> list[str]:
