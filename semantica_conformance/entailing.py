@@ -99,8 +99,8 @@ def entail(
         exclude=several(exclude),
         merge=True,
     )
-    for name, why in gathered.unopened.items():
-        raise ConformanceError(f"{name}: {why}")
+    for file, why in gathered.unopened.items():
+        raise ConformanceError(f"{file}: {why}")
     [pending] = gathered.sources
     source = pending.open()
     imports = Library(given, [pending], reader).imports_of(source, source.graphs(), pending)

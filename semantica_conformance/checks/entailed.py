@@ -14,6 +14,7 @@ from pyoxigraph import BlankNode, NamedNode, Quad, Triple, Variable
 from semantica_conformance import progress
 from semantica_conformance.checks.faults import Fault
 from semantica_conformance.checks.inconsistent import fault_of, rules_used
+from semantica_conformance.checks.time.values import is_known
 from semantica_conformance.engines.base import Engine, Selection
 from semantica_conformance.engines.loading import copy_like
 from semantica_conformance.engines.scope import Scope
@@ -153,11 +154,23 @@ class Entailed:
             for graph, triples in graphs.items():
                 read = list(filter(reads.covers, triples))
                 self._consequences[graph] = theory.consequences(read) if read else alone
+            for each in {id(each): each for each in self._consequences.values()}.values():
+                self._prefer_telling_names(each)
             self.reads |= theory.reads
             if self._selection(self.reads) == self._selection(
                 reads
             ) and selection == self._selection(wanted | reads):
                 return graphs
+
+    def _prefer_telling_names(self, consequences: Consequences) -> None:
+        """A thing keeps the name that means something to the checks, or that a graph has."""
+        names = consequences.names
+        graphs = set(self.source.surveyed().named) if names else set()
+        telling = [name for name in names if name in graphs or is_known(name)]
+        chosen = {names[name]: name for name in sorted(telling, key=str, reverse=True)}
+        names.update({name: chosen[best] for name, best in names.items() if best in chosen})
+        for triple in list(consequences.added) if chosen else ():
+            consequences.added[consequences.renamed(triple)] = consequences.added.pop(triple)
 
     def _fetched(self, selection: Selection) -> Mapping[Graph, list[Triple]]:
         premises, source = self._premises, self.source
@@ -197,6 +210,7 @@ class Entailed:
         if len(aliases) > _MOST_NAMES_LOOKED_UP:
             return True
         seen = self._seen_by_checks(sorted((n for n in aliases if type(n) is NamedNode), key=str))
+        seen.update(filter(is_known, aliases))
         for each in self._consequences.values():
             visible = (best for n, best in each.names.items() if n in seen or type(n) is BlankNode)
             if any(count > 1 for count in Counter(visible).values()):

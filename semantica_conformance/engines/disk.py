@@ -79,6 +79,8 @@ class DiskStore:
 
     def load(self, documents: Sequence[Document], unopened: Mapping[str, str]) -> None:
         """Replace the store's content with these documents, and a note of those not opened."""
+        if "?" in str(self._folder.absolute()):
+            raise ConformanceError(f"{self._folder}: DuckDB cannot write to a path that has a '?'")
         # A mistyped name must not cost what took long to load.
         for document in documents:
             if document.path and not local_path(document.path).exists():

@@ -6,10 +6,25 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from itertools import chain, islice
 
-from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad, QuerySolutions, Store
+from pyoxigraph import (
+    BlankNode,
+    DefaultGraph,
+    Literal,
+    NamedNode,
+    Quad,
+    QuerySolutions,
+    Store,
+    Triple,
+)
 
 from semantica_conformance.engines.base import Writable
-from semantica_conformance.engines.literals import DisguisedSpelling, disguised_datatype, reveal
+from semantica_conformance.engines.literals import (
+    HOLDERS,
+    DisguisedSpelling,
+    disguise,
+    disguised_datatype,
+    reveal,
+)
 from semantica_conformance.engines.scope import Graphs, Scope
 from semantica_conformance.engines.scoping import scoped
 from semantica_conformance.engines.spelling import Spelling
@@ -74,8 +89,8 @@ class EmbeddedSource(Writable):
     def _revealed(self, quads: Iterable[Quad]) -> Iterator[Quad]:
         for quad in quads:
             found = quad.object
-            if self._only_graph or (self.as_written and type(found) is Literal):
-                found = reveal(found) if type(found) is Literal else found
+            if self._only_graph or (self.as_written and type(found) in HOLDERS):
+                found = reveal(found) if type(found) in HOLDERS else found
                 home = DefaultGraph() if self._only_graph else quad.graph_name
                 yield Quad(quad.subject, quad.predicate, found, home)
             else:
@@ -135,7 +150,7 @@ class EmbeddedSource(Writable):
         names = [variable.value for variable in solutions.variables]
         return [
             {
-                name: reveal(term) if type(term) is Literal else term
+                name: reveal(term) if type(term) in HOLDERS else term
                 for name, term in zip(names, solution, strict=True)
                 if term is not None
             }
@@ -186,4 +201,6 @@ def disguised(
                 named = None if type(graph) is DefaultGraph else graph
                 yield Quad(quad.subject, predicate, value, named)
                 continue
+        elif type(value) is Triple:
+            quad = Quad(quad.subject, quad.predicate, disguise(value), quad.graph_name)
         yield quad

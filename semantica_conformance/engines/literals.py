@@ -5,16 +5,20 @@ becomes `xsd:integer`, `01.50` becomes `1.5`. Moving the datatype into a private
 stops that, so checks can judge, and findings can quote, what the user wrote.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar, cast
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal, NamedNode, Triple
 
 from semantica_conformance.engines.spelling import Spelling
 from semantica_conformance.rdf.vocabulary import SC, XSD
 from semantica_conformance.sparql.tree import Atom, Call, Expression, Values
 
 AS_WRITTEN = SC.iri + "as-written:"
+HOLDERS = (Literal, Triple)
+"""The terms that are literals, or may hold one."""
+Held = TypeVar("Held")
 
 
 @lru_cache(maxsize=1024)
@@ -32,21 +36,27 @@ def _real_datatype(datatype: NamedNode) -> NamedNode | None:
     return None
 
 
-def disguise(literal: Literal) -> Literal:
-    datatype = disguised_datatype(literal.datatype)
-    return literal if datatype is None else Literal(literal.value, datatype=datatype)
+def disguise(term: Held) -> Held:
+    return cast(Held, _retyped(term, disguised_datatype))
 
 
-def reveal(literal: Literal) -> Literal:
-    datatype = _real_datatype(literal.datatype)
-    return literal if datatype is None else Literal(literal.value, datatype=datatype)
+def reveal(term: Held) -> Held:
+    return cast(Held, _retyped(term, _real_datatype))
+
+
+def _retyped(term: Any, other: Callable[[NamedNode], NamedNode | None]) -> Any:
+    if type(term) is Triple:
+        inner = _retyped(term.object, other) if type(term.object) in HOLDERS else term.object
+        return Triple(term.subject, term.predicate, inner)
+    datatype = other(term.datatype)
+    return term if datatype is None else Literal(term.value, datatype=datatype)
 
 
 class DisguisedSpelling(Spelling):
     """Disguises the constants that a query holds against stored terms, or their datatypes."""
 
     def on_atom(self, atom: Atom) -> Atom:
-        return atom._replace(object=disguise(atom.object)) if type(atom.object) is Literal else atom
+        return atom._replace(object=_as_stored(atom.object))
 
     def on_values(self, table: Values) -> Values:
         return Values(table.variable, tuple(map(_as_stored, table.terms)))
@@ -63,7 +73,7 @@ class DisguisedSpelling(Spelling):
 
 
 def _as_stored(node: Any) -> Any:
-    return disguise(node) if type(node) is Literal else node
+    return disguise(node) if type(node) in HOLDERS else node
 
 
 def _is_datatype(node: Expression) -> bool:

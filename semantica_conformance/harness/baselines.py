@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -11,10 +12,12 @@ from semantica_conformance.files import read_text, replacing
 from semantica_conformance.inputs.overwriting import require_apart
 from semantica_conformance.results.scorecards import Changes, GateResult, Outcome, Scorecard
 from semantica_conformance.tracks import load_track
+from semantica_conformance.tracks.gauntlet.counterexamples import Counterexample
 
 FORMAT_VERSION = 1
 
 _KIND = "semantica-conformance gate baseline"
+_DECLINED = "a known failure is now declined. If that is meant, add --update-baseline"
 
 _Key = tuple[str, str, str, str, str]
 
@@ -31,6 +34,8 @@ class _Known:
     value: float | None = None
     workload: str = ""
     """What the value was measured on. On the same again, a worse value is a regression."""
+    anomalies: str = ""
+    """The kinds of fault that the gauntlet named. On the same workload, another is a regression."""
 
     @property
     def key(self) -> _Key:
@@ -66,13 +71,18 @@ class GateBaseline:
         passing = {_entry(gate).key for gate in scorecard.gates if gate.outcome is Outcome.PASSED}
         fixed = {key: each for key, each in self._known.items() if key in passing - set(failing)}
         regressions = {id(gate): why for gate in failed if (why := self._regression(gate))}
+        declined = {
+            _entry(gate).key for gate in scorecard.gates if gate.outcome is Outcome.INAPPLICABLE
+        } & self._known.keys()
         if self._updating:
             # What this run did not decide is kept.
-            kept = {key: each for key, each in self._known.items() if key not in fixed}
+            kept = {k: each for k, each in self._known.items() if k not in {*fixed, *declined}}
             _write(self._path, kept | failing)
-            regressions = {}
+            regressions, declined = {}, set()
         gates = (
-            replace(gate, known=gate.outcome is Outcome.FAILED and id(gate) not in regressions)
+            replace(gate, outcome=Outcome.CANT_TELL, detail=_DECLINED)
+            if gate.outcome is Outcome.INAPPLICABLE and _entry(gate).key in declined
+            else replace(gate, known=gate.outcome is Outcome.FAILED and id(gate) not in regressions)
             for gate in scorecard.gates
         )
         changes = Changes(tuple(regressions.values()), tuple(map(str, fixed.values())))
@@ -86,6 +96,8 @@ class GateBaseline:
             return f"{now}: could not be measured"
         if before.value is None or now.value is None or before.workload != now.workload:
             return None
+        if new := sorted(set(now.anomalies.split()) - set(before.anomalies.split())):
+            return f"{now}: now also {', '.join(new)}"
         bounds = [float(bound) for bound in re.findall(r"-?[\d.]+", gate.threshold or "0")]
         was, current = (min(abs(v - bound) for bound in bounds) for v in (before.value, now.value))
         return f"{now}: was {before.value:g}, is {now.value:g}" if current > was else None
@@ -100,7 +112,9 @@ def _entry(gate: GateResult) -> _Known:
     if gate.value is None or not steady:
         return entry
     stated = workload.seed, workload.sample_size, (workload.digest or "")[-12:], *workload.only
-    return replace(entry, value=gate.value, workload=" ".join(map(str, stated)))
+    named = {each.anomaly for each in gate.exhibits if isinstance(each, Counterexample)}
+    entry = replace(entry, value=gate.value, anomalies=" ".join(sorted(named)))
+    return replace(entry, workload=" ".join(map(str, stated)))
 
 
 def _write(path: Path, known: dict[_Key, _Known]) -> None:
@@ -141,8 +155,10 @@ def _failure(path: Path, number: int, stated: object) -> _Known:
             "measured": bool(measured),
             "value": int() | float() | None as value,
             "workload": str(workload),
-        } if track and gate and dataset:
-            return _Known(track, gate, dataset, kind, api, measured, value, workload)
+            "anomalies": str(anomalies),
+        } if track and gate and dataset and abs(value or 0) <= sys.float_info.max:
+            return _Known(track, gate, dataset, kind, api, measured, value, workload, anomalies)
     raise ConformanceError(
-        f"failure {number} of the baseline {path} needs a track, a gate and a dataset, as text"
+        f"failure {number} of the baseline {path} needs a track, a gate and a dataset, as text, "
+        "and any value as a number"
     )

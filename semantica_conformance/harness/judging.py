@@ -129,7 +129,7 @@ def _sources(
 
 def _is_chosen(run: Run, graphs: Sequence[str], subject: str | None) -> bool:
     in_graphs = not graphs or (run.graph is not None and run.graph.value in graphs)
-    return in_graphs and subject in (None, run.subject, f"{run.subject}@{run.version}")
+    return in_graphs and subject in (None, run.subject, f"{run.subject}@{run.version or ''}")
 
 
 def _require_graphs(runs: Sequence[Run], graphs: Sequence[str]) -> None:
@@ -139,7 +139,8 @@ def _require_graphs(runs: Sequence[Run], graphs: Sequence[str]) -> None:
 
 def _require_one_subject(runs: Sequence[Run]) -> None:
     names = sorted({run.subject for run in runs} - {"?"})
-    versions = sorted({f"{run.subject}@{run.version}" for run in runs if run.version})
+    made = [run for run in runs if run.version or run.status == Status.COMPLETED]
+    versions = sorted({f"{run.subject}@{run.version or ''}" for run in made})
     for what, several in (("subjects", names), ("versions", versions)):
         if len(several) > 1:
             raise ConformanceError(

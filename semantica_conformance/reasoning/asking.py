@@ -35,7 +35,7 @@ class Answer:
     def to(query: Select | None, rows: list[Row]) -> "Answer":
         """The rows are put in order, so that a witness does not depend on the engine."""
         choices = find(query, AnyOf) if query else ()
-        rows = _in_order(rows)
+        rows = in_order(rows)
         return Answer(rows, {each.marker.value: each.atoms for each in choices if each.marker})
 
     def witness(self, row: Row) -> dict[str, Triple]:
@@ -112,7 +112,7 @@ class Asker:
         return row.get("graph") if self.scope.each else self.scope.graph
 
 
-def _in_order(rows: list[Row]) -> list[Row]:
+def in_order(rows: list[Row]) -> list[Row]:
     """By the text of their terms, each of which is written once however many rows hold it."""
     columns = []
     for name in sorted(set().union(*rows)):

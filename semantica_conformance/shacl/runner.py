@@ -18,7 +18,7 @@ from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.progress import Share, doing
 from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.rdf.vocabulary import RDF, RDFS, SH
-from semantica_conformance.reasoning.asking import Asker, counted, stated
+from semantica_conformance.reasoning.asking import Asker, counted, in_order, stated
 from semantica_conformance.reasoning.entailment import Entailment
 from semantica_conformance.reasoning.rewriting import Census, Rewriter
 from semantica_conformance.shacl.compiler import (
@@ -113,7 +113,7 @@ class ShapesRun:
             except IncompleteAnswer as why:
                 self.undecided.append((constraint, str(why)))
                 continue
-            for row in rows:
+            for row in in_order(rows):
                 self._report_solution(constraint, row, graph)
 
     def check_with_pyshacl(self, graphs: Iterable[DataGraph]) -> None:

@@ -7,6 +7,7 @@ import resource
 import shlex
 import shutil
 import sys
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -16,6 +17,7 @@ from semantica_conformance.cli import main
 from semantica_conformance.errors import MissingExtra
 from semantica_conformance.harness.gauntlet import gauntlet
 from semantica_conformance.subjects import mariadb, perseus_vault
+from semantica_conformance.subjects.reference.gauntlet import Table
 from tests.gauntlet.support import BENCHMARK, EXAMPLE, require_mariadb
 from tests.support import needs_shared, run_command
 
@@ -199,3 +201,25 @@ def test_a_baseline_accepts_known_failures_and_no_others(tmp_path):
     assert invoke(*options, f"{MUTANT}SupersededRecall", "--update-baseline").exit_code == 0
     assert invoke(*options, f"{MUTANT}SupersededRecall").exit_code == 0
     assert invoke(*options, f"{MUTANT}ArrivalOrder").exit_code == 1
+
+
+class IgnoresDeletes(Table):
+    def delete(self, key, at):
+        pass
+
+
+class ErasesThePast(Table):
+    def delete(self, key, at):
+        self.store.clear()
+
+
+class DeclinesDeletes(Table):
+    traits = replace(Table.traits, unsupported=frozenset({"delete", "delete_portion"}))
+
+
+def test_a_baseline_hides_neither_another_fault_nor_a_decline(tmp_path):
+    options = {"only": ["delete", "fact-update"], "baseline": tmp_path / "known.json"}
+    assert gauntlet(IgnoresDeletes, update_baseline=True, **options)
+    [regression] = gauntlet(ErasesThePast, **options).changes.regressions
+    assert "now also" in regression
+    assert "now declined" in gauntlet(DeclinesDeletes, **options).find("delete").detail

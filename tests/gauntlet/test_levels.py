@@ -1,12 +1,17 @@
 """The durable and concurrent levels, on stores that are really killed and really raced."""
 
+from dataclasses import replace
+
 import pytest
 
 from semantica_conformance.errors import ConformanceError
+from semantica_conformance.evidence.runs import Status
 from semantica_conformance.harness.judging import gate
+from semantica_conformance.results.scorecards import Outcome
 from semantica_conformance.subjects.mutants import gauntlet as mutants
 from semantica_conformance.subjects.reference.gauntlet import JournalledTable, Table
 from semantica_conformance.tracks.gauntlet.killing import Killer
+from semantica_conformance.tracks.gauntlet.levels import level_verdicts
 from semantica_conformance.tracks.gauntlet.protocol import Key
 from semantica_conformance.tracks.gauntlet.racing import Racer
 from tests.gauntlet import stores
@@ -21,6 +26,8 @@ RACES = [f"racing-clients/{number}" for number in range(1, 7)]
     [
         (mutants.CommitsOnClose, ["kill-after-write"], "lost-on-kill"),
         (mutants.MemoryOnly, ["kill-after-write"], "lost-on-kill"),
+        (mutants.AsciiJournal, ["kill-after-write"], "lost-on-kill"),
+        (mutants.ReplaysTheLastSegment, ["kill-after-write"], "lost-on-kill"),
         (mutants.TornSplit, ["kill-in-write/1"], "torn-split"),
         (mutants.TornSplit, RACES, "torn-split"),
         (mutants.StaleRead, RACES, "stale-read"),
@@ -34,6 +41,24 @@ def test_a_mutant_is_caught_and_its_fault_named(mutant, only, anomaly):
         result.outcome == "failed" and anomaly in [each.anomaly for each in result.exhibits]
         for result in results
     )
+
+
+def test_writes_to_different_keys_must_not_lose_each_other():
+    assert scorecard(mutants.SharedDirectory, "racing-keys").gates[0].outcome == "failed"
+
+
+class ForgetsItsIndex(JournalledTable):
+    def __init__(self, folder=None):
+        self.is_recovered = bool(folder and (folder / "journal").exists())
+        super().__init__(folder)
+
+    def recall(self, words, now):
+        return [] if self.is_recovered else super().recall(words, now)
+
+
+def test_recall_is_asked_after_a_kill():
+    [result] = scorecard(ForgetsItsIndex, "kill-after-write").gates
+    assert [each.anomaly for each in result.exhibits] == ["lost-on-kill"]
 
 
 def test_a_store_that_declares_neither_is_not_put_through_them():
@@ -67,6 +92,16 @@ def test_saved_evidence_of_a_store_on_the_wall_clock_and_without_deletes_passes(
 def test_damaged_evidence_is_not_judged(only, damage):
     card = gate(edited(recorded("reference", only), damage))
     assert card.find(only.partition("/")[0]).outcome == "cantTell"
+
+
+def test_a_run_cannot_be_declined_as_such():
+    evidence = recorded("reference", "durable", "concurrent")
+    gates, runs = gate(evidence.source).gates, evidence.runs
+    gates = [
+        replace(g, outcome=Outcome.INAPPLICABLE) if g.gate == "racing-keys" else g for g in gates
+    ]
+    runs = [replace(r, status=Status.INAPPLICABLE) if r.kind == "crowd" else r for r in runs]
+    assert [each.outcome for each in level_verdicts(gates, runs)] == ["passed", "cantTell"]
 
 
 def test_the_journal_drops_half_a_line_and_goes_on(tmp_path):

@@ -162,6 +162,7 @@ def test_what_a_store_lacks_is_left_out_and_said():
         "kill-after-write",
         "kill-in-write",
         "racing-clients",
+        "racing-keys",
     }
     assert card.find("stable-past").detail == "the subject does not support bitemporal"
     assert card.find("random-histories").detail == "without as_of, bitemporal"

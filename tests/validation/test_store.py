@@ -121,7 +121,7 @@ def test_a_store_stays_locked_while_it_is_judged(tmp_path, monkeypatch):
     def intrude(step):
         if step.startswith("Checking"):
             with pytest.raises(ConformanceError, match="is in use"):
-                DiskStore(tmp_path).load([Document(SOUND)])
+                DiskStore(tmp_path).load([Document(SOUND)], {})
             refused.append(step)
 
     monkeypatch.setattr(progress, "doing", intrude)

@@ -21,6 +21,7 @@ from semantica_conformance.progress import doing
 from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.rdf.vocabulary import OWL, RDF, SH
+from semantica_conformance.reasoning.asking import in_order
 from semantica_conformance.results.findings import Finding, NotChecked, Rule, Severity
 from semantica_conformance.shacl import ShapesGraph, compile_shapes
 from semantica_conformance.shacl.datatypes import FoldedDatatypes
@@ -183,7 +184,7 @@ def _ask_queries(
 ) -> None:
     for query in queries:
         try:
-            rows = {frozenset(row.items()): row for row in select(query.text)}
+            rows = {frozenset(row.items()): row for row in in_order(select(query.text))}
         except IncompleteAnswer as why:
             outcome.could_not_check(query.rule, str(why))
             continue

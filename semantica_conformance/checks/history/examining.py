@@ -30,6 +30,7 @@ from semantica_conformance.errors import IncompleteAnswer
 from semantica_conformance.rdf.naming import Namer
 from semantica_conformance.rdf.terms import Term
 from semantica_conformance.reasoning.entailment import Step
+from semantica_conformance.reasoning.rl.values import Value, value_of
 from semantica_conformance.results.findings import NotChecked
 
 _NO_VERSIONS = (
@@ -61,6 +62,7 @@ class HistoryExamination:
         self._survey, self._chosen = survey, chosen
         self._union, self._bundles, self._inclusive = union, bundles, inclusive
         self._names: Mapping[Term, Term] = {}
+        self._spellings: dict[Value, Literal] = {}
         self._property = cache(self._first_equivalent)
         self._cut: list[NotChecked] = []
 
@@ -166,6 +168,8 @@ class HistoryExamination:
 
     def _canonical(self, thing: Thing) -> Thing:
         node = self._names.get(thing.node, thing.node)
+        if isinstance(node, Literal) and (value := value_of(node)):
+            node = self._spellings.setdefault(value, node)
         return Thing(node, thing.property and self._property(thing.property))
 
     def _first_equivalent(self, name: Term) -> Term:

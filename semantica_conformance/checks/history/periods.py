@@ -96,9 +96,11 @@ class Periods:
         if not (starts or ends):
             return None
         period = Period(self._bound(starts, "start", shown), self._bound(ends, "end", shown))
-        for side, bound in zip(("start", "end"), period, strict=True):
-            implied = self._said(f"implied-{side}", interval.value if interval else node)
-            if implied and not bound:
+        owner = interval.value if interval else node
+        for side, query, bound in zip(("start", "end"), ("beginning", "end"), period, strict=True):
+            implied = self._said(f"implied-{side}", owner)
+            # What an interval implies may differ from what the version states beside it.
+            if implied and not (self._said(query, owner) if interval else bound):
                 message = f"The {side} of {{focus}} is not open, but is only implied. State it."
                 raise Unreadable(message, [*shown, implied[0]])
         return period

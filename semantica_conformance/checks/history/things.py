@@ -111,16 +111,20 @@ class Histories:
         """A graph is a version of each property that it gives a node."""
         versions = {*self._dated, *linked, *self._statements["annotation"]}
         stated: dict[tuple[Term, Term], dict[Term, Triple]] = defaultdict(dict)
+        classes: dict[Term, dict[object, set[Term]]] = defaultdict(lambda: defaultdict(set))
         for quad in self._contents:
             graph = quad.graph_name
             if graph in linked or quad.subject in versions or is_in(quad.predicate, TIME.iri):
                 continue
             stated[graph, quad.subject].setdefault(quad.predicate, quad.triple)  # type: ignore[index]
+            if quad.predicate == RDF.type:
+                classes[quad.subject][graph].add(quad.object)
+        agreed = {node for node, said in classes.items() if _one_has_all(said.values())}
         for (name, node), properties in stated.items():
             for predicate, triple in properties.items():
                 thing = self._canonical(Thing(node, predicate))
                 # Graphs that say different things of a node often repeat its class.
-                is_aside = predicate == RDF.type and len(properties) > 1
+                is_aside = predicate == RDF.type and len(properties) > 1 and node in agreed
                 if not is_aside and (name, thing) not in annotated:
                     self._links[thing] |= dict.fromkeys(self._of(name, None), triple)
 
@@ -137,3 +141,7 @@ class Histories:
         if (node, home) not in self._versions:
             self._versions[node, home] = Periods(self._statements, self._dated, home).versions(node)
         return self._versions[node, home]
+
+
+def _one_has_all(sets: Collection[set[Term]]) -> bool:
+    return set().union(*sets) in list(sets)

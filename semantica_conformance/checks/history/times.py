@@ -17,6 +17,15 @@ FURTHEST_ZONE = 14 * 3600
 
 _DATATYPES = (XSD.dateTime, XSD.date, XSD.gYearMonth, XSD.gYear, XSD.dateTimeStamp)
 _FORMS = {datatype: re.compile(LEXICAL_FORMS[datatype]) for datatype in _DATATYPES}
+# schema.org's JSON-LD context gives its dates these types, whichever form they have.
+_UNTYPED = {
+    XSD.string,
+    *(
+        NamedNode(f"http{s}://schema.org/{name}")
+        for s in ("", "s")
+        for name in ("Date", "DateTime")
+    ),
+}
 _COARSE = re.compile(r"(-?\d+)(?:-(\d\d))?(?:-(\d\d))?(Z|[+-]\d\d:\d\d)?")
 # As a string, 20240101 is more likely a day than a year.
 _PLAIN = re.compile(r"\d{4}(-.*)?")
@@ -35,7 +44,7 @@ class Time(NamedTuple):
 def time_of(literal: Literal) -> Time | None:
     """The value of a date or time, or of a plain string that spells one."""
     text, datatype = literal.value.strip(), literal.datatype
-    if datatype == XSD.string and _PLAIN.fullmatch(text):
+    if datatype in _UNTYPED and _PLAIN.fullmatch(text):
         datatype = next((kind for kind, form in _FORMS.items() if form.match(text)), datatype)
     if not (is_temporal(datatype) and _FORMS[datatype].match(text)):
         return None

@@ -161,8 +161,10 @@ class _Attempt:
 
     def conflicts(self) -> Iterator[Conflict]:
         network, schedule = self._network, self.schedule
+        refuted: set[int] = set()
         for gaps in self._facts():
             if cycle := schedule.require(gaps):
+                refuted.add(id(gaps[0].cause))
                 yield _conflict(cycle, is_tie=sum(gap.least for gap in cycle) < self._grain)
         wanted = [list(map(_gap, edges)) for edges in network.unequal]
         tied = set()
@@ -172,7 +174,7 @@ class _Attempt:
         choices: list[Choice] = [partial(self._either, choice) for choice in network.choices]
         Random(0).shuffle(choices)  # taken from one end, a chain would move whole at each step
         for length in sorted(network.lengths, key=lambda length: network.rank[length.earlier]):
-            if length.months and length.months.denominator == 1:
+            if length.months and length.months.denominator == 1 and id(length) not in refuted:
                 calendars = network.calendars(length)
                 if all(clock == self._clock for clock, _ in calendars):
                     offsets = sorted(offset for _, offset in calendars)

@@ -139,6 +139,8 @@ class Timeline:
             size = DAY if is_day else int(is_cut)
             self.order.place(point, Span(time, time + size, size > 0, 0), claim)
             return
+        if system == GEOLOGIC:
+            self.order.place(point, _age(number), claim)
         mark = self.order.point(claim.graph, Literal(f"{system} {number}"), "mark")
         self._scales[claim.graph, system][number] = mark
         self.order.edges += [Edge(point, mark, False, claim), Edge(mark, point, False, claim)]
@@ -260,6 +262,14 @@ class Timeline:
 
     def _skip(self, point: int, claim: Claim, why: str) -> None:
         self._unread.append(_Unread(point, claim, why))
+
+
+def _age(millions: Fraction) -> Span:
+    """Millions of years before 1950. An age is rounded, so it is placed only roughly."""
+    slack = 1 if millions.denominator == 1 else abs(millions) / 2
+    present, million = day_number(1950, 1, 1) * DAY, 365_250_000 * DAY
+    first, last = (present - (millions + side * slack) * million for side in (1, -1))
+    return Span(first, last, False, 0)
 
 
 def _is_duration(claim: Claim) -> bool:

@@ -64,6 +64,7 @@ _NAMES: dict[str, dict[str, Hashable]] = {
         for n, name in enumerate(_MONTHS, 1)
     },
 }
+_ANY_NAME = re.compile("|".join(pattern for names in _NAMES.values() for pattern in names))
 _GENERAL_FORMS = {
     TIME.generalYear: LEXICAL_FORMS[XSD.gYear],
     TIME.generalMonth: r"--(0[1-9]|1[0-9]|20)(Z|[+-]\d\d:\d\d)?",
@@ -93,6 +94,13 @@ def is_in_range(part: str, value: Term, *, gregorian: bool) -> bool:
     if part in _COUNTS and isinstance(number, Fraction):
         return number >= 0 and number.denominator == 1
     return True
+
+
+def is_known(name: Term) -> bool:
+    """Whether it names a unit, reference system, zone, day or month that the checks understand."""
+    return name in UNITS or (
+        type(name) is NamedNode and _ANY_NAME.fullmatch(name.value) is not None
+    )
 
 
 def meaning(part: str, value: Term) -> Hashable:

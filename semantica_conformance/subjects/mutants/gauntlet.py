@@ -1,5 +1,6 @@
 """The reference's bitemporal table, with one fault each."""
 
+import re
 import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -213,6 +214,26 @@ class MemoryOnly(JournalledTable):
         super().__init__()
 
 
+class AsciiJournal(JournalledTable):
+    """The journal has a question mark for each character that is not ASCII."""
+
+    fails = ("kill-after-write",)
+
+    def commit(self, lines: str) -> None:
+        super().commit(re.sub(r"\\u[0-9a-f]{4}", "?", lines))
+
+
+class ReplaysTheLastSegment(JournalledTable):
+    """Recovery reads only the last 256 lines of the journal."""
+
+    fails = ("kill-after-write",)
+
+    def __init__(self, folder: Path | None = None) -> None:
+        if folder and (journal := folder / "journal").exists():
+            journal.write_bytes(b"".join(journal.read_bytes().splitlines(keepends=True)[-256:]))
+        super().__init__(folder)
+
+
 class _Slow(JournalledTable):
     def pause(self) -> None:
         """As for a disk or a network, which is when kills land and other clients get in."""
@@ -266,3 +287,24 @@ class LostUpdate(_Slow):
                 for row in read:
                     super().write(key, row.value, row.start, row.end, at)
             super().write(key, value, start, end, at)
+
+
+class SharedDirectory(_Slow):
+    """A new key is added to a copy of the list of keys, which then replaces the list."""
+
+    fails = ("racing-keys",)
+    _keys: frozenset[Key] = frozenset()
+
+    def apply(self, key: Key, value: str | None, start: int, end: int, at: int) -> None:
+        super().apply(key, value, start, end, at)
+        self._keys |= {key}
+
+    def write(self, key: Key, value: str | None, start: int, end: int, at: int) -> None:
+        read = self._keys
+        super().write(key, value, start, end, at)
+        if key not in read:
+            self.pause()
+            self._keys = read | {key}
+
+    def rows(self, key: Key | None, *conditions: str) -> list[Row]:
+        return super().rows(key, *conditions) if key is None or key in self._keys else []

@@ -1,5 +1,6 @@
 """Provenance logs with one fault in their lineage, checksums, export or locking."""
 
+import json
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
@@ -114,6 +115,16 @@ class CutsQuotes(Ledger):
 
     def track(self, record: Record) -> None:
         super().track(record._replace(quote=record.quote[:255]))
+
+
+class InventsAParent(Ledger):
+    fails = ("altered-content",)
+
+    def entries(self) -> Iterator[Entry]:
+        for entry in super().entries():
+            parents = json.dumps([*json.loads(entry.fields["parents"]), "origin"])
+            fields = {**entry.fields, "parents": parents}
+            yield Entry(entry.id, fields, self.checksum(fields))
 
 
 class ListsAStrayEntry(Ledger):

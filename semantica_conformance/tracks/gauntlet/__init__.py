@@ -5,7 +5,7 @@ from functools import partial
 from semantica_conformance.evidence.runs import Run
 from semantica_conformance.tracks.gauntlet.datasets import DATASET
 from semantica_conformance.tracks.gauntlet.levels import GROUPS, Group, level_verdicts
-from semantica_conformance.tracks.gauntlet.measuring import IN_TURN, missed_checks, wrong_answers
+from semantica_conformance.tracks.gauntlet.measuring import missed_checks, wrong_answers
 from semantica_conformance.tracks.gauntlet.protocol import BitemporalStore
 from semantica_conformance.tracks.gauntlet.scenarios.topics import TOPICS
 from semantica_conformance.tracks.gauntlet.trials import default_trials
@@ -29,7 +29,7 @@ def _kind(group: Group) -> Kind:
         for name in names
     )
     # None is required, since any level, or a dataset, may be run alone.
-    return Kind(group.kind, tuple(gates), required=False, steady=group.judge is IN_TURN)
+    return Kind(group.kind, tuple(gates), required=False, steady=group.judge.steady)
 
 
 _CHECKS = Metric(DATASET, "How many of a dataset's checks were missed.", measure=missed_checks)

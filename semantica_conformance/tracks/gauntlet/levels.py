@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from semantica_conformance.evidence.runs import Run
+from semantica_conformance.evidence.runs import Run, Status
 from semantica_conformance.results.scorecards import GateResult, Outcome
 from semantica_conformance.tracks.gauntlet.measuring import (
+    ABREAST,
     IN_TURN,
     KILLS,
     RACES,
@@ -22,7 +23,7 @@ from semantica_conformance.tracks.gauntlet.scenarios import benchmark, periods, 
 from semantica_conformance.tracks.gauntlet.scenarios.chance import RANDOM
 from semantica_conformance.tracks.gauntlet.scenarios.kills import AFTER_A_WRITE, IN_A_WRITE
 from semantica_conformance.tracks.gauntlet.scenarios.plans import Scenario
-from semantica_conformance.tracks.gauntlet.scenarios.races import RACING_CLIENTS
+from semantica_conformance.tracks.gauntlet.scenarios.races import RACING_CLIENTS, RACING_KEYS
 from semantica_conformance.tracks.gauntlet.scenarios.recall import RECALL
 
 LEVEL_GATE = "level"
@@ -62,7 +63,10 @@ LEVELS = {
         Group("random", (RANDOM,)),
     ),
     "durable": (Group("kills", (AFTER_A_WRITE, IN_A_WRITE), since=2, judge=KILLS),),
-    "concurrent": (Group("races", (RACING_CLIENTS,), since=2, judge=RACES),),
+    "concurrent": (
+        Group("races", (RACING_CLIENTS,), since=2, judge=RACES),
+        Group("crowd", (RACING_KEYS,), since=2, judge=ABREAST),
+    ),
 }
 GROUPS = tuple(group for groups in LEVELS.values() for group in groups)
 SCENARIOS = {scenario.name: scenario for group in GROUPS for scenario in group.scenarios}
@@ -89,10 +93,14 @@ def _verdict(level: str, gates: Sequence[GateResult], runs: Sequence[Run]) -> It
     if all(run.sample == 0 for run in runs):
         seen.add(RANDOM.name)
     absent = [name for name, group in groups.items() if name not in seen and group.since <= newest]
+    if any(run.status == Status.COMPLETED for run in runs):
+        # A store declines by its traits, which a completed run records, and never a run as such.
+        unmade = {run.kind for run in runs if run.status == Status.INAPPLICABLE}
+        absent += [name for name, group in groups.items() if group.kind in unmade]
     declined = named(Outcome.INAPPLICABLE)
     lacking = sorted({name for gate in own for name in went_without(gate)})
     needed = [name for name in declined if not groups[name].optional]
-    if LEVELS[level][0].judge is IN_TURN:  # kills and races test what methods there are
+    if LEVELS[level][0].judge.steady:  # kills and races test what methods there are
         needed = needed or [name for name in lacking if name not in _OPTIONAL]
     if any(run.only and level not in run.only for run in runs):
         # Only what was named is in scope, so nothing is said of the level unless that was declined.

@@ -43,9 +43,12 @@ class Judge(NamedTuple):
     """The query that finds histories which the metric cannot judge."""
     proofs: Callable[[Select, str], list[Proof]] | None = None
     """Explains failures that are not shrunk by playing them again."""
+    steady: bool = False
+    """Whether the same store always gets the same value."""
 
 
-IN_TURN = Judge()
+IN_TURN = Judge(steady=True)
+ABREAST = Judge()
 KILLS = Judge("wrong-after-kills", "beyond-kills", kill_proofs)
 RACES = Judge("unfit-races", "beyond-races", race_proofs)
 
@@ -53,7 +56,7 @@ RACES = Judge("unfit-races", "beyond-races", race_proofs)
 def wrong_answers(
     judge: Judge, scenario: str, group: Sequence[str], source: Engine, run: Run
 ) -> Reading:
-    select = partial(run.select, source if judge is IN_TURN else source.for_deep_queries(run.graph))
+    select = partial(run.select, source.for_deep_queries(run.graph) if judge.proofs else source)
     filed = _require_filed(select, [*group, *map(shrunk, group)])
     _require_order(select, scenario)
     for row in select(query(judge.limits, scenario)) if judge.limits else ():

@@ -101,6 +101,32 @@ class Racer(Driver):
             return next(self._moments)
 
 
+class Crowd(Driver):
+    """The writes of a wave go to different keys at once, so their order decides nothing."""
+
+    def _events(self, history: History, origin: datetime) -> Iterator[Event]:
+        racing = [step for step in history.steps if isinstance(step, Racing)]
+        writes: list[Written] = []
+        with _switching_often():
+            for _, wave in groupby(racing, lambda write: write.wave):
+                writes += self._wave([*wave], history.key, origin)
+        yield from writes
+        for probe in (step for step in history.steps if isinstance(step, Probe)):
+            yield self._ask(probe, probe.key or history.key, origin, writes)
+
+    def _wave(self, wave: Sequence[Racing], key: Key, origin: datetime) -> list[Written]:
+        began, line = self._due(wave[0], origin), Barrier(len(wave))
+
+        def race(write: Racing) -> Written:
+            line.wait()
+            return self._send(write, write.key or key, origin, began)
+
+        with ThreadPoolExecutor(len(wave)) as writers:
+            made = list(writers.map(race, wave))
+        ended = self._clock.written(began)
+        return [written._replace(ended=ended) for written in made]
+
+
 @contextmanager
 def _switching_often() -> Iterator[None]:
     """Or a store in Python would finish most calls before another thread had its turn."""

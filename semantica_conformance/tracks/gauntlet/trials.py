@@ -22,14 +22,16 @@ from semantica_conformance.tracks.gauntlet.killing import Killer
 from semantica_conformance.tracks.gauntlet.levels import LEVELS, SCENARIOS
 from semantica_conformance.tracks.gauntlet.protocol import CONCURRENT, DURABLE
 from semantica_conformance.tracks.gauntlet.queries import query
-from semantica_conformance.tracks.gauntlet.racing import Racer
+from semantica_conformance.tracks.gauntlet.racing import Crowd, Racer
 from semantica_conformance.tracks.gauntlet.scenarios.plans import cut_down
+from semantica_conformance.tracks.gauntlet.scenarios.races import RACING_CLIENTS, RACING_KEYS
 from semantica_conformance.tracks.gauntlet.shrinking import SHRINKING_SECONDS, minimal_faults
 from semantica_conformance.tracks.gauntlet.transcripts import Transcript
 from semantica_conformance.tracks.model import Opener, Select, Settings, Trial
 
 _BASE_SECONDS = 120
 _SECONDS_PER_WRITE = 0.5
+_DRIVERS: Mapping[str, type[Driver]] = {RACING_CLIENTS.name: Racer, RACING_KEYS.name: Crowd}
 
 
 def default_trials(
@@ -109,7 +111,7 @@ def _drive(
             for feature in sorted(lacking):
                 evidence.add(omission(scenario, feature))
             played = _played(planned, lacking, traits)
-            driver = (Racer if requires == CONCURRENT else Driver)(store, gap_ms)
+            driver = _DRIVERS.get(scenario, Driver)(store, gap_ms)
             transcripts = [record(driver.run(each)) for each in played if requires != DURABLE]
         if requires == DURABLE and played:
             with (

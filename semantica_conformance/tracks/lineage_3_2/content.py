@@ -5,7 +5,9 @@ A subject names and encodes its fields as it likes, so a part has several spelli
 
 import hashlib
 import json
+from ast import literal_eval
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from urllib.parse import quote
 
 from semantica_conformance.evidence.recorder import Recorder, literal, node
@@ -71,9 +73,21 @@ def _holders(
     for text in entry.fields.values():
         if isinstance(text, str):
             yield f"{node('record', *name)} sc:storedText {literal(text)} ."
+    # A revised record may also name its earlier version.
+    for parent in _listed(entry.fields.get("parents")) if name == (record.id,) else ():
+        yield f"{node('record', *name)} sc:storedParent {literal(parent)} ."
     for part, field, text in _parts(name, record):
         if field == "parent":
             if text in entries:  # a Merkle graph names a parent by its checksum
                 yield f"{part} sc:alias {literal(entries[text].checksum)} ."
         elif field in entry.fields:
             yield f"{part} sc:storedAs {literal(entry.fields[field] or '')} ."
+
+
+def _listed(field: object) -> list[str]:
+    """The texts of a list in JSON or Python. Any other encoding has none that can be told apart."""
+    for read in (json.loads, literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError):
+            if isinstance(members := read(str(field)), list | tuple | set):
+                return [each for each in members if isinstance(each, str)]
+    return []

@@ -4,9 +4,10 @@ import random
 from collections.abc import Iterator
 from dataclasses import replace
 
-from semantica_conformance.tracks.gauntlet.histories import Kill, Probe, Step, Write
+from semantica_conformance.tracks.gauntlet.histories import Kill, Moment, Probe, Step, Write
 from semantica_conformance.tracks.gauntlet.protocol import DURABLE, Feature, Key
 from semantica_conformance.tracks.gauntlet.scenarios.plans import (
+    OFFSETS,
     Plan,
     Scenario,
     after,
@@ -15,11 +16,14 @@ from semantica_conformance.tracks.gauntlet.scenarios.plans import (
     put,
 )
 from semantica_conformance.tracks.model import Settings
+from semantica_conformance.tracks.variety import FOREIGN_WORDS, PUNCTUATED, long_text
 
-_DISPENSABLE = frozenset({Feature.AS_OF, Feature.DELETE, Feature.DELETE_PORTION})
+_DISPENSABLE = frozenset({Feature.AS_OF, Feature.DELETE, Feature.DELETE_PORTION, Feature.RECALL})
 _BOUNDS = range(10, 60, 10)
 _MIDDLES = range(5, 60, 10)
 _HISTORIES, _BURST = 2, 8
+_AWKWARD = (*FOREIGN_WORDS[-2:], *PUNCTUATED[:2], "two\nlines", "", long_text("kept", 70_000))
+_BACKLOG = 300
 
 
 def _splits(chance: random.Random, number: int, key: Key | None = None) -> Iterator[Write]:
@@ -45,10 +49,26 @@ def _questions(steps: list[Step], key: Key | None = None) -> list[Probe]:
     return probes
 
 
+def _to_recover() -> tuple[list[Write], list[Probe]]:
+    """Texts and zones that a journal may garble, and then more writes than it may replay."""
+    writes, probes = [], [Probe()]
+    for number, value in enumerate(_AWKWARD):
+        key = Key(FOREIGN_WORDS[number], PUNCTUATED[number])
+        writes.append(put(10, 20, key=key, value=value, zone=OFFSETS[number % len(OFFSETS)]))
+        probes += (Probe(Moment(day, tick), key=key) for day in (10, 20) for tick in (-1, 0))
+    for number in range(_BACKLOG):
+        key, day = Key("backlog", f"ledger{number // 10}"), number % 10 * 2
+        writes.append(put(day, day + 2, key=key, value=f"entry {number}"))
+        probes += at(day + 1, key=key) if number % 11 == 0 else ()
+    return writes, probes
+
+
 def _after_a_write(settings: Settings) -> dict[str, Plan]:
     chance, other = random.Random(f"{settings.seed}/kills"), Key("gauntlet", "deleted")
-    steps = [*_opening(chance), put(0, key=other), *_splits(chance, chance.randint(1, 4)), Kill()]
-    steps += _questions(steps)
+    writes, probes = _to_recover()
+    steps = [*_opening(chance), *writes, *probes, put(0, key=other)]
+    steps += [*_splits(chance, chance.randint(1, 4)), Kill()]
+    steps += [*_questions(steps), *probes]
     steps += [*_splits(chance, chance.randint(1, 4)), put(20, 40), delete(key=other), Kill()]
     steps += [*_questions(steps), *_questions(steps, other)]
     return {f"seed {settings.seed}": Plan(steps, requires=DURABLE)}

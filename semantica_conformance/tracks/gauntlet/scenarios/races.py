@@ -1,4 +1,4 @@
-"""Races: four writes to one key, in waves, while other clients read it.
+"""Races: four writes to one key, in waves, while other clients read it; and writes to many keys.
 
 No state that a read may meet comes back, so each read fits one stretch of any order. That is why a
 delete comes only after a first write that covers all, and is shorter than any put or takes all.
@@ -8,11 +8,12 @@ import random
 from collections.abc import Iterator
 
 from semantica_conformance.tracks.gauntlet.histories import Moment, Probe, Racing, Step, Watch
-from semantica_conformance.tracks.gauntlet.protocol import CONCURRENT, Feature
+from semantica_conformance.tracks.gauntlet.protocol import CONCURRENT, Feature, Key
 from semantica_conformance.tracks.gauntlet.scenarios.plans import Plan, Scenario, after, at
 from semantica_conformance.tracks.model import Settings
 
 _RACES = 24
+_CROWD, _CROWD_WAVES = 8, 12
 _WAVES = (0, 1, 1, 1), (0, 0, 1, 1), (0, 1, 1, 1), (0, 1, 1, 2), (0, 1, 1, 1), (0, 0, 0, 0)
 _PERIODS = (10, 30), (20, 40), (30, 50), (10, 40), (20, 50), (10, 50)
 _MIDDLES = range(5, 60, 10)
@@ -52,3 +53,17 @@ RACING_CLIENTS = Scenario(
     lambda settings: dict(_plans(settings)),
     frozenset({Feature.AS_OF, Feature.BITEMPORAL, Feature.DELETE, Feature.DELETE_PORTION}),
 )
+
+
+def _crowd(_: Settings) -> dict[str, Plan]:
+    """Each client has a key of its own, and every third wave a new one. No write hides another."""
+    writes = [
+        Racing(Moment(2 * wave), Moment(2 * wave + 2), wave=wave, key=key)
+        for wave in range(_CROWD_WAVES)
+        for key in (Key("crowd", f"client{client}-{wave // 3}") for client in range(_CROWD))
+    ]
+    probes = [probe for write in writes for probe in at(2 * write.wave + 1, key=write.key)]
+    return {"eight clients": Plan([*writes, *probes, Probe()], requires=CONCURRENT)}
+
+
+RACING_KEYS = Scenario("racing-keys", _crowd, frozenset({Feature.RECALL}))

@@ -30,4 +30,5 @@ TOPICS = {
     "kill-after-write": "writes that had just returned when the store was killed",
     "kill-in-write": "a store that was killed in the middle of a write",
     "racing-clients": "a key that several clients write and read at once, counted in races",
+    "racing-keys": "keys that several clients write at once, each its own",
 }
