@@ -51,6 +51,11 @@ def test_semantica_has_the_fault(path):
     runpy.run_path(str(path))
 
 
+@needs_extra("graphiti_core")
+def test_graphiti_has_the_faults():
+    subprocess.run([sys.executable, REPRODUCTIONS / "graphiti" / "faults.py"], check=True)
+
+
 @pytest.mark.skipif("PERSEUS_VAULT_BIN" not in os.environ, reason="PERSEUS_VAULT_BIN is not set")
 def test_perseus_vault_has_the_faults():
     script = REPRODUCTIONS / "perseus_vault" / "faults.py"

@@ -1,6 +1,7 @@
 """The adapters in examples/, on the real Node.js and the real XTDB."""
 
 import shutil
+import subprocess
 
 import pytest
 
@@ -41,3 +42,8 @@ def test_xtdb_passes_but_for_dates_before_1970():
     assert (card.subject, card.version) == ("xtdb", "1.24.5")
     assert outcomes(card) == dict.fromkeys(passing, "passed") | {"far-dates": "failed"}
     assert "ClassCastException" in card.find("far-dates").detail
+
+
+@needs_xtdb
+def test_xtdb_has_the_fault_without_the_adapter():
+    subprocess.run([*XTDB[:-1], ROOT / "examples/reproductions/xtdb/before_1970.clj"], check=True)
