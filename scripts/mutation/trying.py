@@ -27,8 +27,8 @@ TRACKS = ("2.1", "2.2", "2.3", "3.1", "3.2", "3.3", "gauntlet")
 
 _SAMPLE = 20
 _CPU_SECONDS = 10
-# One turns on the machine's speed, and the other never opens the subject.
-_LEFT_OUT = ("latency", "entailment")
+# `entailment` never opens the subject, and the others turn on timing.
+_LEFT_OUT = ("entailment", "latency", "kills", "races", "crowd")
 _SURVIVORS = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text("utf-8"))["kind"]
 
 
