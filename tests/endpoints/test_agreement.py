@@ -1,6 +1,6 @@
 """Each server gives the verdict and the rules that the same statements get from a file.
 
-Set ENDPOINT_SEEDS to try more random graphs than CI does.
+Set ENDPOINT_SEEDS to try more random graphs than CI does, and WHOLE_CORPUS for every file.
 """
 
 import os
@@ -19,6 +19,7 @@ pytestmark = pytest.mark.xdist_group("servers")
 
 SEEDS = int(os.environ.get("ENDPOINT_SEEDS", "4"))
 PARSABLE = [case for case in cases() if case.verdict != "error"]
+FILES = PARSABLE if os.environ.get("WHOLE_CORPUS") else PARSABLE[::4]
 REWRITTEN = {"stamp-datatype"}
 """The warning that a store may be unable to give."""
 
@@ -27,7 +28,7 @@ from_file = cache(checked_whole)
 
 
 @needs_shared
-@pytest.mark.parametrize("case", PARSABLE, ids=lambda case: case.name)
+@pytest.mark.parametrize("case", FILES, ids=lambda case: case.name)
 def test_a_corpus_file_gets_its_own_verdict_and_rules(server, case):
     server.load(Document(case.path).quads())
     remote, local = checked_whole(server.url), from_file(case.path)

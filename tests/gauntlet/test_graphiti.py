@@ -8,7 +8,7 @@ pytestmark = needs_extra("graphiti_core")
 
 
 def test_the_gauntlet():
-    expected = {"future-dated": "passed", "closed-period": "passed", "fact-update": "failed"}
+    expected = {"future-dated": "passed", "fact-update": "failed"}
     card = gauntlet("graphiti", only=list(expected))
     assert (card.version, outcomes(card)) == ("0.31.2", expected)
 

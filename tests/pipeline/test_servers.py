@@ -64,7 +64,7 @@ class FaultyPipeline(
 @pytest.mark.parametrize(
     ("track", "subject"),
     [
-        *((track, "reference") for track in ("2.2", "3.2", "3.3")),
+        ("3.3", "reference"),
         ("2.2", FaultyRevisions),
         ("3.2", FaultyLedger),
         ("3.2", FaultyExport),

@@ -91,8 +91,7 @@ class RemoteEngine(Engine):
         return self.dialect.keeps_labels or sum(map(has_blank_nodes, answers)) < 2
 
     def for_deep_queries(self, graph: GraphName | None) -> Engine:
-        if self.dialect.nests_deeply:
-            return self
+        """A copy: such a query takes some stores minutes, and crashes others."""
         scope = Scope(listed=(graph,)) if graph else Scope(default=True)
         return Copier(self.dialect, scope, vetted=False).whole(None)
 

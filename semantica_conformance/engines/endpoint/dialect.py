@@ -68,8 +68,6 @@ class Dialect:
     spelling: ClassVar[type[EndpointSpelling]] = EndpointSpelling
     takes_turns: ClassVar[bool] = False
     """Whether it must be sent one query at a time."""
-    nests_deeply: ClassVar[bool] = True
-    """Whether it is safe to send subqueries within subqueries, ten levels deep."""
     proves_completion: ClassVar[bool] = True
     """Whether a closing row shows that a query ran to its end. If not, headers must say so."""
     streams_unions: ClassVar[bool] = False

@@ -169,7 +169,6 @@ class Virtuoso(Dialect):
     name = "Virtuoso"
     spelling = VirtuosoSpelling
     takes_turns = True  # queries side by side can crash it
-    nests_deeply = False  # and so can the judges of kills and races
     proves_completion = False  # at a time limit it still runs the outer query
     keeps_labels = True
     matches_bytes = True
