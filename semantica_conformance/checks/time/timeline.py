@@ -211,7 +211,7 @@ class Timeline:
             self._measure(claim, count, size if gregorian.is_gregorian(node) else None, support)
 
     def _stored_as_number(self, claim: Claim, number: float) -> None:
-        """Virtuoso holds P1M2D as 1 and -PT1S as -0.9, so only the sign can be trusted."""
+        """A store may hold P1M2D as 1 and -PT1S as -0.9, so only the sign can be trusted."""
         if number:
             self._signed(claim, number, _LOST)
         else:

@@ -92,7 +92,7 @@ def went_without(gate: GateResult) -> list[str]:
 
 
 def _count(row: Row, name: str) -> int:
-    return integer(row[name]) if name in row else 0  # Virtuoso leaves an empty SUM unbound
+    return integer(row[name]) if name in row else 0  # some stores leave an empty SUM unbound
 
 
 def _require_filed(select: Select, scenarios: Sequence[str]) -> list[str]:
