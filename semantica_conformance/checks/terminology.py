@@ -50,6 +50,7 @@ _COUNTERPARTS = {
     PROV.label: NamedNode("http://www.w3.org/2000/01/rdf-schema#label"),
 }
 _EXAMPLES = 2
+_MOST_FETCHED = 5000  # the examples are the first of these in order, and so alike on every engine
 _TRACES = ("undefined-key", "ill-formed-name")  # what readers warn of: see inputs/mending.py
 _MOST_TERMS = 50
 
@@ -104,12 +105,13 @@ def _nearest(term: NamedNode, namespace: str, known: frozenset[Term]) -> Term | 
 def with_examples(fault: Fault, askers: Sequence[Asker], usage: Usage) -> Fault:
     """A fault about a term, with a few of the statements that use it."""
     query = replace(
-        substituted(fault.check.query, {Variable("term"): fault.focus}), limit=_EXAMPLES
+        substituted(fault.check.query, {Variable("term"): fault.focus}), limit=_MOST_FETCHED
     )
     for asker in askers:
         if not fault.witness and isinstance(fault.focus, NamedNode):
             answer = asker.ask(query, traced=True)
-            shown = tuple(triple for row in answer.rows for triple in answer.witness(row).values())
+            first = answer.rows[:_EXAMPLES]
+            shown = tuple(triple for row in first for triple in answer.witness(row).values())
             unshown = max(_uses(fault, usage) - len(shown), 0) if shown else 0
             fault = replace(fault, witness=shown, unshown=unshown)
     return fault

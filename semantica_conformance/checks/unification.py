@@ -4,7 +4,8 @@ The queries in queries/prov/merge/ say which terms share a key. A blank node is 
 takes any value; two different IRIs or times are a fault.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -13,6 +14,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Triple, Variable
 from semantica_conformance.checks.catalogue import Check
 from semantica_conformance.checks.faults import Fault, grouped
 from semantica_conformance.rdf.instants import instant
+from semantica_conformance.rdf.naming import unlabelled
 from semantica_conformance.rdf.terms import Row, Term
 from semantica_conformance.reasoning.asking import Answer, Asker
 from semantica_conformance.sparql.tree import Aggregate, Select, call, distinct
@@ -115,9 +117,14 @@ class Unifier:
 
     def explained(self, fault: Fault) -> Fault:
         """The fault, with the statements that caused the merges it rests on."""
-        reasons = self._reasons(fault.graph, fault.witness)
-        witness = tuple(dict.fromkeys(chain(fault.witness, reasons)))
-        return replace(fault, witness=witness)
+        reasons = sorted(self._reasons(fault.graph, fault.witness), key=unlabelled)
+        witness = _whatever_the_labels(dict.fromkeys([*fault.witness, *reasons]))
+        # Random labels decide which of the merged nodes stands for them, so the witness does.
+        focus = fault.focus
+        if type(root := self.find(fault.graph, focus)) is BlankNode:
+            ends = (end for triple in witness for end in (triple.subject, triple.object))
+            focus = next((end for end in ends if self.find(fault.graph, end) == root), focus)
+        return replace(fault, focus=focus, witness=witness)
 
     def _reasons(self, graph: Term | None, statements: Sequence[Triple]) -> Iterator[Triple]:
         waiting = [term for triple in statements for term in (triple.subject, triple.object)]
@@ -145,3 +152,19 @@ def _key_statements(answer: Answer, row: Row) -> tuple[Triple, ...]:
 def _value(term: Term) -> Hashable:
     """Times are equal when they are the same instant, however written."""
     return (instant(term.value) if type(term) is Literal else None) or term
+
+
+def _whatever_the_labels(statements: Iterable[Triple]) -> tuple[Triple, ...]:
+    """Those that differ only in their blank nodes follow the order of the other statements."""
+    alike: dict[str, list[Triple]] = defaultdict(list)
+    for triple in statements:
+        alike[unlabelled(triple)].append(triple)
+    ends = (
+        end for first, *rest in alike.values() if not rest for end in (first.subject, first.object)
+    )
+    places = {end: place for place, end in enumerate(dict.fromkeys(ends))}
+
+    def order(triple: Triple) -> list[int]:
+        return [places.get(end, len(places)) for end in (triple.subject, triple.object)]
+
+    return tuple(triple for some in alike.values() for triple in sorted(some, key=order))

@@ -81,6 +81,7 @@ def test_one_graph_leaves_nothing_behind_for_the_next(seeds):
         assert comparable(after.statements) == comparable(alone.statements), seed
 
 
+LINKS = (PROV.wasDerivedFrom, PROV.used)
 PROV_AXIOMS = triples("""
     prov:Entity a owl:Class ; owl:disjointWith prov:Activity . prov:Activity a owl:Class .
     prov:wasDerivedFrom rdfs:domain prov:Entity ; rdfs:range prov:Entity .
@@ -93,7 +94,7 @@ def expected_verdict(statements):
     entailed, is_inconsistent = owlrl_oracle.closure(PROV_AXIOMS + statements)
     if any(t.predicate == OWL.sameAs and t.object in VALUES for t in entailed):
         return None  # a node that is a literal, of which PROV says nothing
-    links = [t for t in entailed if t.predicate in (PROV.wasDerivedFrom, PROV.used)]
+    links = [t for t in entailed if t.predicate in LINKS]
     order = TopologicalSorter()
     for link in links:
         order.add(link.subject, *[link.object] * (link.predicate == PROV.wasDerivedFrom))
@@ -101,6 +102,9 @@ def expected_verdict(statements):
         order.prepare()
     except CycleError:
         return Verdict.INVALID
+    # The closure leaves out what has a literal as its subject, so inverses are looked at too.
+    inverses = {t.subject for t in entailed if t.predicate == OWL.inverseOf and t.object in LINKS}
+    links += (t for t in entailed if t.predicate in inverses)
     is_faulty = is_inconsistent or any(link.object in VALUES for link in links)
     return Verdict.INVALID if is_faulty else Verdict.VALID
 

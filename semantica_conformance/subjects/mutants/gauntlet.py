@@ -301,10 +301,11 @@ class SharedDirectory(_Slow):
 
     def write(self, key: Key, value: str | None, start: int, end: int, at: int) -> None:
         read = self._keys
-        super().write(key, value, start, end, at)
         if key not in read:
             self.pause()
-            self._keys = read | {key}
+        with self.lock:
+            self._keys = self._keys if key in read else read
+            super().write(key, value, start, end, at)
 
     def rows(self, key: Key | None, *conditions: str) -> list[Row]:
         return super().rows(key, *conditions) if key is None or key in self._keys else []

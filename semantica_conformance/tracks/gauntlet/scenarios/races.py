@@ -13,7 +13,7 @@ from semantica_conformance.tracks.gauntlet.scenarios.plans import Plan, Scenario
 from semantica_conformance.tracks.model import Settings
 
 _RACES = 24
-_CROWD, _CROWD_WAVES = 8, 12
+_CROWD, _CROWD_WAVES = 8, 13
 _WAVES = (0, 1, 1, 1), (0, 0, 1, 1), (0, 1, 1, 1), (0, 1, 1, 2), (0, 1, 1, 1), (0, 0, 0, 0)
 _PERIODS = (10, 30), (20, 40), (30, 50), (10, 40), (20, 50), (10, 50)
 _MIDDLES = range(5, 60, 10)
@@ -56,7 +56,7 @@ RACING_CLIENTS = Scenario(
 
 
 def _crowd(_: Settings) -> dict[str, Plan]:
-    """Each client has a key of its own, and every third wave a new one. No write hides another."""
+    """Each client has its own key: a new one in every third wave, and so in the last."""
     writes = [
         Racing(Moment(2 * wave), Moment(2 * wave + 2), wave=wave, key=key)
         for wave in range(_CROWD_WAVES)
