@@ -9,6 +9,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _log = logging.getLogger("semantica_conformance.progress")
+_TIMES_SAID = 10  # of one share. A folder of small files would otherwise spend its time here
 
 
 def doing(activity: str) -> None:
@@ -39,7 +40,9 @@ class Share:
             try:
                 return work(*args, **kwargs)
             finally:
-                doing(f"{self._activity}: {next(self._done) * 100 // self._total}%")
+                done = next(self._done)
+                if done * _TIMES_SAID % self._total < _TIMES_SAID:
+                    doing(f"{self._activity}: {done * 100 // self._total}%")
 
         return counted
 

@@ -51,7 +51,8 @@ class Claim(NamedTuple):
 
     def statements(self) -> Iterator[Triple]:
         yield from self.answer.witness(self.row).values()
-        yield from statements_of(self.support)
+        if self.support:
+            yield from statements_of(self.support)
 
 
 class Edge(NamedTuple):

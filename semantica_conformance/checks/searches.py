@@ -25,7 +25,8 @@ def _cycles(claims: Sequence[Claim], find: Find) -> Iterator[Fault]:
         words = f"a cycle of {plural(len(cycle), 'link')}"
         words += f" ({', '.join(rules)})" if len(rules) > 1 else ""
         focus, witness, values = closing.row["focus"], statements_of(cycle), {"cycle": words}
-        yield Fault(closing.check, closing.graph, focus, witness, values, statements_of(knot))
+        whole = statements_of(knot) if len(knot) > len(cycle) else ()
+        yield Fault(closing.check, closing.graph, focus, witness, values, whole)
 
 
 def _temporal_contradictions(claims: Sequence[Claim], find: Find) -> Iterator[Fault | Doubt]:

@@ -75,6 +75,12 @@ class Rewriter:
             views = usable
         for view in views:
             self.views[view.property].append(view)
+        self._view_steps = [
+            (view, step)
+            for derived, its in self.views.items()
+            for step in (Step(derived), Step(derived, inverse=True))
+            for view in its
+        ]
         self.spellings = cache(self._spellings)
         self.typings = cache(self._typings)
 
@@ -131,10 +137,8 @@ class Rewriter:
         forwards = used.intersection([step.property for step in steps if not step.inverse])
         return forwards, used.intersection([step.property for step in steps if step.inverse])
 
-    def _views_along(self, steps: frozenset[Step]) -> Iterator[tuple[View, Step]]:
-        for derived, views in self.views.items():
-            for step in (Step(derived), Step(derived, inverse=True)):
-                yield from ((view, step) for view in views if step in steps)
+    def _views_along(self, steps: frozenset[Step]) -> list[tuple[View, Step]]:
+        return [pair for pair in self._view_steps if pair[1] in steps]
 
 
 class _Spellings(NamedTuple):
