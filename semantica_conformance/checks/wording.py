@@ -90,5 +90,5 @@ def stable_order(fault: Fault) -> tuple[str, ...]:
         fault.check.origin,
         str(fault.graph),
         focus,
-        _MADE_UP_LABEL.sub("", str(fault.witness[:1])),
+        _MADE_UP_LABEL.sub("", str(fault.witness[0])) if fault.witness else "",
     )

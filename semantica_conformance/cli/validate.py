@@ -1,6 +1,5 @@
 """The `validate` command."""
 
-import gc
 import sys
 from functools import partial
 from pathlib import Path
@@ -78,8 +77,6 @@ def command(
         require_apart([output], [*sources, *settings.files, config])
     if not (sources or endpoint or store or sys.stdin.isatty()):
         sources = (STANDARD_INPUT,)
-    # Rows and findings hold no cycles, so frequent collections would only rescan them.
-    gc.set_threshold(100_000)
     if click.get_current_context().obj is OWN_PROCESS:
         abandon_the_last_document()
     with showing_progress():

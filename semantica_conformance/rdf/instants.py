@@ -4,6 +4,7 @@ import re
 from calendar import monthrange
 from datetime import date
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from semantica_conformance.rdf.lexical import LEXICAL_FORMS
@@ -35,6 +36,7 @@ class Span(NamedTuple):
     """Of the zone in which it was written, in seconds, if that is known."""
 
 
+@lru_cache(maxsize=4096)
 def instant(text: str) -> Instant | None:
     """The exact value of an xsd:dateTime, of any year and precision, or None if ill-formed."""
     fields = _FIELDS.fullmatch(text)
