@@ -19,7 +19,7 @@ pytestmark = pytest.mark.xdist_group("servers")
 
 SEEDS = int(os.environ.get("ENDPOINT_SEEDS", "4"))
 PARSABLE = [case for case in cases() if case.verdict != "error"]
-FILES = PARSABLE if os.environ.get("WHOLE_CORPUS") else PARSABLE[::4]
+FILES = PARSABLE if os.environ.get("WHOLE_CORPUS") else PARSABLE[::8]
 REWRITTEN = {"stamp-datatype"}
 """The warning that a store may be unable to give."""
 

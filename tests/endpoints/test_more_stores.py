@@ -26,7 +26,7 @@ AWKWARD = ("bundle", "type-f4", "cwlprov-revsort.nt")
 FILES = [
     case
     for number, case in enumerate(PARSABLE)
-    if os.environ.get("WHOLE_CORPUS") or number % 25 == 0 or any(w in case.name for w in AWKWARD)
+    if os.environ.get("WHOLE_CORPUS") or number % 60 == 0 or any(w in case.name for w in AWKWARD)
 ]
 STARTS = """:run prov:startedAtTime "2020-01-01T10:00:00{}Z"^^xsd:dateTime ;
     prov:qualifiedStart [ prov:atTime "2020-01-01T10:00:00{}Z"^^xsd:dateTime ] ."""

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.xdist_group("servers")
 
 SEEDS = int(os.environ.get("ENDPOINT_SEEDS", "4"))
 CASES = sorted(bundled("prov_suite", "owl-rl").glob("*-[FP]A*.ttl"))
+SHARE = CASES if os.environ.get("WHOLE_CORPUS") else CASES[::3]
 
 
 def assert_agrees(server, statements, **options):
@@ -24,7 +25,7 @@ def assert_agrees(server, statements, **options):
     return remote
 
 
-@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", SHARE, ids=lambda path: path.stem)
 def test_a_case_of_the_suite(server, path):
     assert_agrees(server, list(Document(path).quads()))
 

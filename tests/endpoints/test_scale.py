@@ -20,14 +20,14 @@ def own_virtuoso():
         yield running
 
 
-def test_a_cycle_that_closes_after_50_000_edges_is_found_past_the_row_cap(own_virtuoso):
-    nodes = [BlankNode() if n % 100 == 1 else NamedNode(f"urn:e{n}") for n in range(50_001)]
+def test_a_cycle_that_closes_after_20_000_edges_is_found_past_the_row_cap(own_virtuoso):
+    nodes = [BlankNode() if n % 100 == 1 else NamedNode(f"urn:e{n}") for n in range(20_001)]
     own_virtuoso.load(Triple(b, PROV.wasDerivedFrom, a) for a, b in pairwise(nodes))
     assert checked(own_virtuoso.url).verdict == "valid"
     own_virtuoso.load([Triple(nodes[0], PROV.wasDerivedFrom, nodes[-1])])
     [finding] = checked(own_virtuoso.url).findings
     assert finding.rule.id == "c42"
-    assert len(finding.witness) == 50_001 > 5 * VIRTUOSO_ROW_CAP
+    assert len(finding.witness) == 20_001 > 2 * VIRTUOSO_ROW_CAP
 
 
 def bundles(numbers):

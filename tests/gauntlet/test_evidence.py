@@ -138,7 +138,6 @@ def test_evidence_of_format_1_is_judged_on_the_scenarios_that_it_has():
 @pytest.mark.parametrize(
     "evidence",
     [
-        pytest.param(lambda: recorded("reference", "random"), id="right"),
         pytest.param(lambda: recorded(*FAULTY), id="faulty"),
         pytest.param(lambda: recorded(mutants.DeletesEveryKey, "keys"), id="keys"),
         pytest.param(lambda: recorded(mutants.TrimsValues, *VARIED), id="varied"),

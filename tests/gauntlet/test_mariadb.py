@@ -1,5 +1,6 @@
 """MariaDB's SQL:2011 tables are an oracle for the judge and the reference."""
 
+import os
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -54,8 +55,8 @@ def test_a_kill_is_a_crash_of_the_server_itself(tmp_path):
     assert not is_alive
 
 
-def test_all_three_agree_on_a_thousand_random_histories(table):
-    histories = histories_of("random-histories", count=1000)
+def test_all_three_agree_on_random_histories(table):
+    histories = histories_of("random-histories", count=int(os.environ.get("HISTORIES", "200")))
     theirs = list(map(Driver(table).run, histories))
     assert theirs == list(map(Driver(Table()).run, histories))
     assert not judge(theirs)

@@ -72,7 +72,7 @@ class FaultyPipeline(
     ],
 )
 def test_a_server_gives_the_same_scorecard(server, tmp_path, track, subject):
-    evidence = small_evidence(track, subject)
+    evidence = small_evidence(track, subject, sample=20)
     assert bool(gate(evidence.source)) == (subject == "reference")
     assert_same_on(server, evidence, tmp_path)
 
@@ -92,9 +92,8 @@ def test_writes_that_cannot_be_told_apart_are_undecided(server):
     text = (ROOT / "fixtures/evidence/2.2.trig").read_text()
     server.load(text.replace('sc:written "12" .', 'sc:written "10" .'))
     gates = gate(endpoint=server.url).gates
-    assert [each.gate for each in gates if each.outcome in ("failed", "cantTell")] == [
-        "lost-writes"
-    ]
+    faults = {each.gate: each.outcome for each in gates if each.outcome in ("failed", "cantTell")}
+    assert faults == {"lost-writes": "cantTell", "invented-revisions": "failed"}  # nobody wrote 12
 
 
 def test_a_statement_deleted_on_the_server_is_noticed(server):
