@@ -5,7 +5,7 @@ the checks read are copied, with one name for each thing and with what was deriv
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -154,23 +154,15 @@ class Entailed:
             for graph, triples in graphs.items():
                 read = list(filter(reads.covers, triples))
                 self._consequences[graph] = theory.consequences(read) if read else alone
-            for each in {id(each): each for each in self._consequences.values()}.values():
-                self._prefer_telling_names(each)
+            renaming = {id(each): each for each in self._consequences.values() if each.names}
+            named = set(self.source.surveyed().named) if renaming else set()
+            for each in renaming.values():
+                _prefer_telling_names(each, named)
             self.reads |= theory.reads
             if self._selection(self.reads) == self._selection(
                 reads
             ) and selection == self._selection(wanted | reads):
                 return graphs
-
-    def _prefer_telling_names(self, consequences: Consequences) -> None:
-        """A thing keeps the name that means something to the checks, or that a graph has."""
-        names = consequences.names
-        graphs = set(self.source.surveyed().named) if names else set()
-        telling = [name for name in names if name in graphs or is_known(name)]
-        chosen = {names[name]: name for name in sorted(telling, key=str, reverse=True)}
-        names.update({name: chosen[best] for name, best in names.items() if best in chosen})
-        for triple in list(consequences.added) if chosen else ():
-            consequences.added[consequences.renamed(triple)] = consequences.added.pop(triple)
 
     def _fetched(self, selection: Selection) -> Mapping[Graph, list[Triple]]:
         premises, source = self._premises, self.source
@@ -248,3 +240,13 @@ class Entailed:
             origins.pop(triple, None)
         yield from unchanged
         yield from origins
+
+
+def _prefer_telling_names(consequences: Consequences, graphs: Set[GraphName]) -> None:
+    """A thing keeps the name that means something to the checks, or that a graph has."""
+    names = consequences.names
+    telling = [name for name in names if name in graphs or is_known(name)]
+    chosen = {names[name]: name for name in sorted(telling, key=str, reverse=True)}
+    names.update({name: chosen[best] for name, best in names.items() if best in chosen})
+    for triple in list(consequences.added) if chosen else ():
+        consequences.added[consequences.renamed(triple)] = consequences.added.pop(triple)
