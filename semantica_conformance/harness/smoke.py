@@ -22,7 +22,7 @@ from semantica_conformance.harness.wire.remote import Processes, Session, Unlist
 from semantica_conformance.harness.wire.values import quoted
 from semantica_conformance.text import unknown_name
 from semantica_conformance.tracks import load_track
-from semantica_conformance.tracks.revisions_2_2.contention import together
+from semantica_conformance.tracks.threads import together
 
 _NO_METHOD = "no_such_method"
 _NOT_UNDERSTOOD = {Code.NOT_JSON, Code.BAD_REQUEST, Code.NO_SUCH_METHOD, Code.BAD_PARAMS}

@@ -1,9 +1,7 @@
 """Plays histories with several clients at once, and notes which calls overlapped."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from datetime import datetime
 from itertools import count, groupby
 from threading import Barrier, Lock
@@ -13,8 +11,8 @@ from semantica_conformance.tracks.gauntlet.driving import Driver
 from semantica_conformance.tracks.gauntlet.histories import History, Probe, Racing, Watch
 from semantica_conformance.tracks.gauntlet.protocol import BitemporalStore, Key
 from semantica_conformance.tracks.gauntlet.transcripts import Asked, Event, Span, Written
+from semantica_conformance.tracks.threads import switching_often, together
 
-_SWITCH_SECONDS = 1e-5
 _POLL_SECONDS = 2e-4
 _MOST_WATCHED = 24  # five states need ten; an answer that flickers would need no end
 
@@ -34,7 +32,7 @@ class Racer(Driver):
         writes: list[Written] = []
         reads: list[Asked] = []
         watching: dict[Watch, Future[list[Asked]]] = {}
-        with _switching_often(), ThreadPoolExecutor(len(watches)) as watchers:
+        with switching_often(), ThreadPoolExecutor(len(watches)) as watchers:
             try:
                 for wave in ([*each] for _, each in groupby(racing, lambda write: write.wave)):
                     if len(wave) > 1 and not watching:
@@ -107,32 +105,14 @@ class Crowd(Driver):
     def _events(self, history: History, origin: datetime) -> Iterator[Event]:
         racing = [step for step in history.steps if isinstance(step, Racing)]
         writes: list[Written] = []
-        with _switching_often():
-            for _, wave in groupby(racing, lambda write: write.wave):
-                writes += self._wave([*wave], history.key, origin)
+        for _, wave in groupby(racing, lambda write: write.wave):
+            writes += self._wave([*wave], history.key, origin)
         yield from writes
         for probe in (step for step in history.steps if isinstance(step, Probe)):
             yield self._ask(probe, probe.key or history.key, origin, writes)
 
     def _wave(self, wave: Sequence[Racing], key: Key, origin: datetime) -> list[Written]:
-        began, line = self._due(wave[0], origin), Barrier(len(wave))
-
-        def race(write: Racing) -> Written:
-            line.wait()
-            return self._send(write, write.key or key, origin, began)
-
-        with ThreadPoolExecutor(len(wave)) as writers:
-            made = list(writers.map(race, wave))
+        began = self._due(wave[0], origin)
+        made = together(lambda write: self._send(write, write.key or key, origin, began), wave)
         ended = self._clock.written(began)
         return [written._replace(ended=ended) for written in made]
-
-
-@contextmanager
-def _switching_often() -> Iterator[None]:
-    """Or a store in Python would finish most calls before another thread had its turn."""
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    try:
-        yield
-    finally:
-        sys.setswitchinterval(usual)

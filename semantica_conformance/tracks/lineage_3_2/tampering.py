@@ -12,7 +12,8 @@ from semantica_conformance.tracks.lineage_3_2.driving import Open, fill
 from semantica_conformance.tracks.lineage_3_2.protocol import ProvenanceStore, Record
 from semantica_conformance.tracks.model import Select, Trial
 from semantica_conformance.tracks.optional import optional
-from semantica_conformance.tracks.revisions_2_2.contention import WRITERS, together
+from semantica_conformance.tracks.revisions_2_2.contention import WRITERS
+from semantica_conformance.tracks.threads import together
 
 _THREE = (
     Record("first", "source", quote="The first text"),

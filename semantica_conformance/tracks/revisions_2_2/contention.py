@@ -1,16 +1,14 @@
 """Releases many writers at once. Tracks 2.2 and 3.2 share it."""
 
 import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from functools import partial
 from typing import Any, NamedTuple
 
 from semantica_conformance.evidence.recorder import Recorder
 from semantica_conformance.tracks.fixtures import digest_of
-from semantica_conformance.tracks.model import Item, Settings, Trial
+from semantica_conformance.tracks.model import Settings, Trial
 from semantica_conformance.tracks.revisions_2_2.evidence import (
     read_back,
     timed,
@@ -18,12 +16,12 @@ from semantica_conformance.tracks.revisions_2_2.evidence import (
     written,
 )
 from semantica_conformance.tracks.revisions_2_2.protocol import Revision
+from semantica_conformance.tracks.threads import together
 
 WRITERS = 50
 _ROUNDS = 10
 _NEIGHBOURS = 5
 # At Python's usual 5 ms, a short write is never interrupted and a race would stay hidden.
-_SWITCH_SECONDS = 1e-5
 
 Round = Mapping[str, Sequence[str]]
 """The values for each entity. No two are alike."""
@@ -50,23 +48,6 @@ def concurrent_trial(settings: Settings, access: Callable[[Any], Access]) -> Tri
         synthetic=True,
         given=partial(_writes, rounds),
     )
-
-
-def together(work: Callable[[Item], None], items: Sequence[Item]) -> None:
-    """A thread for each item, all released at once."""
-    barrier = threading.Barrier(len(items))
-
-    def released(item: Item) -> None:
-        barrier.wait()
-        work(item)
-
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    try:
-        with ThreadPoolExecutor(len(items)) as pool:
-            list(pool.map(released, items))
-    finally:
-        sys.setswitchinterval(usual)
 
 
 def _rounds(count: int) -> Iterator[Round]:
